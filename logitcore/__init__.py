@@ -1,0 +1,1 @@
+"""The statistics. Nothing here knows of Django, Celery or Plotly."""

@@ -1,0 +1,62 @@
+"""A table after reading: named, typed columns that remember their spreadsheet rows."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from logitcore.arrays import Flags, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Categories:
+    levels: tuple[str, ...]
+    codes: Ints  # positions in `levels`; -1 where the cell is missing
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`text` holds every cleaned cell, null where missing, so that codes keep their spelling.
+
+    `numbers` is None for a category. In a number column it is NaN where a cell is missing, and
+    where it is a stray such as "<0.5".
+    """
+
+    name: str
+    text: "pd.Series[str]"
+    numbers: Floats | None
+
+    @cached_property
+    def missing(self) -> Flags:
+        return self.text.isna().to_numpy()
+
+    @cached_property
+    def strays(self) -> Ints:
+        """Positions of the cells in a number column that are neither numbers nor missing."""
+        if self.numbers is None:
+            return np.empty(0, np.intp)
+        return np.flatnonzero(np.isnan(self.numbers) & ~self.missing)
+
+    @cached_property
+    def categories(self) -> Categories:
+        """Levels in numeric order for numbers, and in case-blind alphabetical order otherwise."""
+        codes, distinct = pd.factorize(self.text)
+        names: list[str] = distinct.tolist()
+        sizes = np.full(len(names), np.inf)
+        if self.numbers is not None:
+            known = ~np.isnan(self.numbers)
+            sizes[codes[known]] = self.numbers[known]
+        order = sorted(range(len(names)), key=lambda i: (sizes[i], names[i].lower(), names[i]))
+        ranks = np.append(np.argsort(order), -1)
+        return Categories(tuple(names[i] for i in order), ranks[codes].astype(np.intp))
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: Mapping[str, Column]
+    rows: Ints  # the row number that a spreadsheet shows for each row
+    notes: tuple[str, ...] = ()  # what reading decided, in sentences for the user
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # every sheet of the workbook that holds a table

@@ -1,0 +1,1 @@
+"""One module an estimator, and the batched solver that they share."""

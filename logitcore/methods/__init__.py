@@ -1,0 +1,1 @@
+"""Inference from a Fit: arrays in, frozen dataclasses out."""

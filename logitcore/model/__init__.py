@@ -1,0 +1,1 @@
+"""The question: formulas, the Spec, and the design matrix that they lead to."""
