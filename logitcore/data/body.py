@@ -1,0 +1,97 @@
+"""Which rows under the column names are data."""
+
+import re
+
+import numpy as np
+
+from logitcore.arrays import Ints
+from logitcore.data.grid import Grid, Row, among, matches
+from logitcore.data.header import NUMBER_LIKE, Head, is_comment
+from logitcore.data.missing import EVERY_SPELLING
+from logitcore.data.wording import quoted, row_list
+from logitcore.errors import Refusal
+
+SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
+_FOOTER_ROWS = 20
+
+
+def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
+    """Positions of the rows that are not blank, comments, repeated names or a footer."""
+    body = np.flatnonzero(grid.filled_counts)
+    body = body[body > header[-1]]
+    for kind, found in (
+        ("a comment", _comments(grid, body)),
+        ("a repeat of the column names", _repeats(grid, body, header)),
+    ):
+        if len(found):
+            notes.append(f"Left out {row_list(found + 1)} as {kind}.")
+            body = np.setdiff1d(body, found, assume_unique=True)
+    body = _without_footer(grid, head, body, notes)
+    _refuse_second_table(grid, head, body)
+    return body
+
+
+def _comments(grid: Grid, body: Ints) -> Ints:
+    marked = body[matches(grid.columns[0], "(?s)#.*")[body]]
+    if 2 * len(marked) > len(body):  # tags such as "#12"
+        return marked[:0]
+    are_comments = [
+        is_comment(row) and (not any(row[1:]) or re.match(r"#+ \D", row[0]) is not None)
+        for row in grid.rows(marked)
+    ]
+    return marked[np.array(are_comments, bool)]
+
+
+def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
+    found = []
+    for names in grid.rows(header):
+        same = body
+        for column, name in zip(grid.columns, names, strict=True):
+            if len(same):
+                same = same[among(column.take(same), [name])]
+        found.append(same)
+    return np.concatenate(found)
+
+
+def _without_footer(grid: Grid, head: Head, body: Ints, notes: list[str]) -> Ints:
+    tail = body[1:][-_FOOTER_ROWS:]
+    footer: list[str] = []
+    for position, row in zip(tail[::-1], grid.rows(tail[::-1]), strict=True):
+        column, label = next((i, cell) for i, cell in enumerate(row) if cell)
+        is_summary = _is_summary(row[column:])
+        if not (is_summary or _is_remark(head, row, column)):
+            break
+        if among(grid.columns[column], [label]).sum() > 1:  # a level, then
+            break
+        kind = "a summary of the rows above" if is_summary else "a remark under the table"
+        footer.insert(0, f"Left out row {position + 1} ({quoted(label)}) as {kind}.")
+    notes.extend(footer)
+    return body[: len(body) - len(footer)]
+
+
+def _is_summary(cells: Row) -> bool:
+    return bool(re.fullmatch(SUMMARY_LABEL, cells[0])) and all(
+        cell in EVERY_SPELLING or NUMBER_LIKE.fullmatch(cell) for cell in cells[1:]
+    )
+
+
+def _is_remark(head: Head, row: Row, column: int) -> bool:
+    """Words at the left edge, in a row that is too empty to analyse."""
+    label, others = row[column], [cell for cell in row[column + 1 :] if cell]
+    if len(head.used) < 2 or column > head.used[0] or NUMBER_LIKE.fullmatch(label):
+        return False
+    if others:
+        return 2 * len(others) < len(head.used) and re.match(r"\w+:( |$)", label) is not None
+    return label not in EVERY_SPELLING and (column in head.numeric or " " in label)
+
+
+def _refuse_second_table(grid: Grid, head: Head, body: Ints) -> None:
+    after_gaps = body[1:][np.diff(body) > 1][:1000]
+    for position, row in zip(after_gaps, grid.rows(after_gaps), strict=True):
+        labels = [row[i] for i in head.numeric if row[i] not in EVERY_SPELLING]
+        if len(labels) > 1 and head.is_labels(row):
+            raise Refusal(
+                f"A second table seems to start in row {position + 1} ({quoted(labels[0])}). "
+                "Give each table a sheet or file of its own.",
+                "file",
+            )

@@ -1,0 +1,140 @@
+"""From a grid to named columns of data cells."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from logitcore.arrays import Ints
+from logitcore.data import limits
+from logitcore.data.body import data_rows
+from logitcore.data.grid import Grid, Row, matches
+from logitcore.data.header import Head
+from logitcore.data.wording import column_letter, listed, quoted, row_list
+from logitcore.errors import Refusal
+
+_LAY_OUT = "Put the column names in one row, with a row for each observation below it."
+
+
+def find_table(grid: Grid, notes: list[str]) -> tuple[dict[str, pa.Array], Ints]:
+    """The cells of each column, and the spreadsheet's number for each row."""
+    top = np.flatnonzero(grid.filled_counts)[: limits.HEAD_ROWS]
+    if len(top) < 2:
+        raise Refusal(f"The file has no rows of data under a row of names. {_LAY_OUT}", "file")
+    head = Head(grid.rows(top), (top + 1).tolist())
+    _refuse_prose(head)
+    header = head.find_header()
+    header_rows = top[header.first : header.last + 1]
+    if header.first:
+        notes.append(f"Skipped {row_list(top[: header.first] + 1)} above the column names.")
+    if len(header_rows) > 1:
+        notes.append(f"Joined {row_list(header_rows + 1)} to make the column names.")
+    body = data_rows(grid, head, header_rows, notes)
+    if not len(body):
+        raise Refusal(f"The file has no rows of data under a row of names. {_LAY_OUT}", "file")
+    limits.check_shape(len(body), len(grid.columns))
+    names = _aligned(grid, header.names, header_rows, body, notes)
+    columns = {
+        position: _select(column, body)
+        for position, column in enumerate(_with_merges_filled(grid, body, notes))
+        if names[position] or grid.filled[position][body].any()
+    }
+    if len(columns) > 1 and 0 in columns and not names[0] and _counts_rows(columns[0]):
+        notes.append("Left out the unnamed first column, which only numbers the rows.")
+        del columns[0]
+    unique = _unique_names({position: names[position] for position in columns}, notes)
+    return dict(zip(unique, columns.values(), strict=True)), body + 1
+
+
+def _refuse_prose(head: Head) -> None:
+    cells = [cell for row in head.rows for cell in row if cell]
+    is_wordy = sum(len(cell.split()) for cell in cells) > 2.5 * len(cells)
+    is_unsplit = len(head.used) == 1 and all(any(m in c for m in ",;\t") for c in cells)
+    if not head.numeric and (is_unsplit or (is_wordy and 2 * len(set(cells)) > len(cells))):
+        raise Refusal(
+            f"The file holds lines of text, such as {quoted(cells[0])}, not columns. {_LAY_OUT}",
+            "file",
+        )
+
+
+def _aligned(grid: Grid, names: Row, header: Ints, body: Ints, notes: list[str]) -> Row:
+    """The names, once it is sure that every line of a text file has its cells under them."""
+    if grid.lengths is None:
+        return names
+    width, lengths = grid.lengths[header].max(), grid.lengths[body]
+    if (lengths == width + 1).all() and _has_row_names(grid, body, width):
+        notes.append("The rows have one more cell than the header, which was read as row names.")
+        names, width = ["", *names[:-1]], width + 1
+    is_short = lengths < width
+    is_misfit = is_short & (grid.separator == " ")
+    for filled in grid.filled[width:]:
+        is_misfit |= filled[body]
+    if is_misfit.any():
+        position = body[is_misfit.argmax()]
+        cause = "Put quotation marks around any value that contains the separator"
+        if grid.separator == " ":
+            cause = "Write NA for missing values and put quotation marks around values with spaces"
+        raise Refusal(
+            f"Row {position + 1} has {grid.lengths[position]} cells "
+            f"({quoted(' | '.join(grid.rows([position])[0][: grid.lengths[position]]))}), but "
+            f"row {header[0] + 1} names {width} columns. {cause}, and give every column a name.",
+            "file",
+        )
+    last_named = max(i for i, name in enumerate(names) if name)
+    if len(short := body[lengths <= last_named]):
+        notes.append(f"The last cells of {row_list(short + 1)} are absent, and count as missing.")
+    return names
+
+
+def _has_row_names(grid: Grid, body: Ints, width: int) -> bool:
+    """R's write.table gives the row names no heading, not even an empty one."""
+    if not grid.filled[width][body].any():
+        return False
+    # Unquoted decimal commas add a cell too.
+    if grid.separator == "," and not grid.quotes_rows:
+        return False
+    return len(pc.unique(grid.columns[0].take(body))) == len(body)
+
+
+def _counts_rows(cells: pa.Array) -> bool:
+    if not matches(cells, r"\d{1,9}").all():
+        return False
+    return bool((np.diff(cells.cast(pa.int64()).to_numpy()) > 0).all())
+
+
+def _select(column: pa.Array, body: Ints) -> pa.Array:
+    is_unbroken = body[-1] - body[0] + 1 == len(body)
+    return column.slice(body[0], len(body)) if is_unbroken else column.take(body)
+
+
+def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[pa.Array]:
+    columns = list(grid.columns)
+    sources: dict[int, Ints] = {}
+    for (top, left), (bottom, _) in grid.merges:
+        if body[0] <= top < bottom and top <= body[-1] and left < len(columns):
+            if left not in sources:
+                sources[left] = np.arange(len(columns[left]))
+            sources[left][top : bottom + 1] = top
+    for position, source in sources.items():
+        columns[position] = columns[position].take(source)
+    if sources:
+        letters = listed([column_letter(position) for position in sorted(sources)])
+        notes.append(f"Merged cells in column {letters} give their value to every row they span.")
+    return columns
+
+
+def _unique_names(given: dict[int, str], notes: list[str]) -> list[str]:
+    # Formulas quote names with backticks.
+    tidy = {position: " ".join(name.replace("`", "'").split()) for position, name in given.items()}
+    names: list[str] = []
+    for position, name in tidy.items():
+        letter = column_letter(position)
+        unique = stem = name or f"column_{letter}"
+        copy = 1
+        while unique in names or (unique != name and unique in tidy.values()):
+            copy += 1
+            unique = f"{stem}_{copy}"
+        if unique != name:
+            fault = f"repeats the name {quoted(name)}" if name else "has no name"
+            notes.append(f"Column {letter} {fault}, so it is called {quoted(unique)}.")
+        names.append(unique)
+    return names
