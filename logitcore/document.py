@@ -1,0 +1,162 @@
+"""Results as a few kinds of block. Sections make them; renderers draw them and know no statistics.
+
+Numbers stay unrounded here, and anything not finite becomes None so that it survives JSON.
+"""
+
+import math
+from typing import Annotated, Any, Literal
+
+import numpy as np
+from pydantic import BaseModel, BeforeValidator, Field
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items()}
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+Plain = BeforeValidator(_plain)
+Series = Annotated[Any, Plain]  # given as an array, kept as a list
+
+
+class Setting(BaseModel):
+    """A choice offered beside a result. It sets `field` of the Spec, or one `item` of that field."""
+
+    field: str
+    item: str = ""
+    label: str
+    value: str
+    options: dict[str, str] = {}  # labels by value; with none, the choice is a number
+
+
+class Headline(BaseModel):
+    kind: Literal["headline"] = "headline"
+    id: str = "headline"
+    text: str
+    detail: str
+
+
+class Notice(BaseModel):
+    kind: Literal["notice"] = "notice"
+    id: str
+    text: str
+    level: Literal["note", "caution"] = "note"
+
+
+class Card(BaseModel):
+    id: str
+    title: str
+    notes: list[str] = []
+    settings: list[Setting] = []
+
+
+class Sentence(BaseModel):
+    before: str
+    stressed: str = ""
+    after: str = ""
+
+    def __str__(self) -> str:
+        return self.before + self.stressed + self.after
+
+
+class Prose(Card):
+    kind: Literal["prose"] = "prose"
+    sentences: list[Sentence]
+
+
+class Code(Card):
+    kind: Literal["code"] = "code"
+    text: str
+
+
+ColumnKind = Literal["text", "count", "number", "statistic", "ratio", "percent", "p"]
+
+
+class Column(BaseModel):
+    key: str
+    label: str
+    kind: ColumnKind = "number"
+    help: str = ""
+    item: str = ""  # for a cell that is a mapping, the entry to show
+
+
+class Table(Card):
+    kind: Literal["table"] = "table"
+    columns: list[Column]
+    rows: Annotated[list[dict[str, Any]], Plain]  # may hold more than the columns show
+    record: bool = False  # one row, shown as a list of labelled values
+
+    def cells(self) -> list[list[Any]]:
+        return [
+            [row[c.key].get(c.item) if c.item else row.get(c.key) for c in self.columns]
+            for row in self.rows
+        ]
+
+
+class Axis(BaseModel):
+    label: str
+    scale: Literal["linear", "log", "probability"] = "linear"
+    categories: list[str] = []
+
+
+class Mark(BaseModel):
+    """`low` and `high` run along y, or along x when y is an axis of categories."""
+
+    kind: Literal["line", "band", "points", "interval", "bars", "rule"]
+    name: str  # what the numbers are, such as "Observed"
+    series: str = ""  # marks of one series share a legend entry
+    colour: int = 0
+    shape: int = 0
+    x: Series = []
+    y: Series = []
+    low: Series = []
+    high: Series = []
+    size: Series = []
+    joined: bool = False
+
+
+class Figure(Card):
+    kind: Literal["figure"] = "figure"
+    alt: str
+    x: Axis
+    y: Axis
+    marks: list[Mark]
+    legend: str = ""
+
+
+class Offer(Card):
+    """Slow work that would complete its section. `id` names it."""
+
+    kind: Literal["offer"] = "offer"
+    action: str
+    seconds: float
+    automatic: bool
+    done: bool
+
+
+Block = Annotated[
+    Headline | Notice | Prose | Code | Table | Figure | Offer, Field(discriminator="kind")
+]
+
+
+class Document(BaseModel):
+    version: Literal[1] = 1
+    sections: dict[str, list[Block]] = {}
+    seconds: dict[str, float] = {}
+
+    @property
+    def blocks(self) -> list[Block]:
+        """In order, and once each: two sections may lead with the same figure."""
+        every = (block for blocks in self.sections.values() for block in blocks)
+        return list({block.id: block for block in every}.values())
+
+    def __or__(self, other: "Document") -> "Document":
+        """Sections of `other` are added, or take the place of their namesakes."""
+        return Document(
+            sections=self.sections | other.sections, seconds=self.seconds | other.seconds
+        )

@@ -1,0 +1,78 @@
+"""An orthonormal basis for the model matrix.
+
+Solvers work in it, so that calendar years and UTM coordinates fit as accurately as small numbers,
+and building it reveals the redundant columns.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitcore.arrays import Flags, Floats
+
+ALIAS_TOLERANCE = 1e-11  # as in R's glm()
+ESTIMABLE_TOLERANCE = 1e-7
+BLOCK_CELLS = 200_000
+
+
+@dataclass(frozen=True)
+class Basis:
+    matrix: Floats  # (patterns, rank), orthonormal when weighted by trials
+    to_coefficients: Floats  # (columns, rank); the rows of redundant columns are zero
+    redundant: Flags  # (columns,) each a combination of earlier columns
+    null: Floats  # (columns, redundant) combinations of columns that are zero in every row
+    sizes: Floats  # (columns,) the length of each column
+
+    @property
+    def rank(self) -> int:
+        return self.matrix.shape[1]
+
+    def estimable(self, weights: Floats) -> Flags:
+        """Whether the data determine each combination (rows of `weights`) of the coefficients."""
+        scale = np.outer(
+            np.linalg.norm(weights / self.sizes, axis=1),
+            np.linalg.norm(self.null * self.sizes[:, None], axis=0),
+        )
+        leaks = np.abs(weights @ self.null) > ESTIMABLE_TOLERANCE * scale
+        return ~leaks.any(axis=1) & np.isfinite(weights).all(axis=1)
+
+
+def orthonormalise(matrix: Floats, trials: Floats) -> Basis:
+    columns = matrix.shape[1]
+    centring = np.eye(columns)
+    centres = np.zeros(columns)
+    if (matrix[:, 0] == 1).all():
+        centres[1:] = trials @ matrix[:, 1:] / trials.sum()
+        centring[0] -= centres
+    height = max(BLOCK_CELLS // columns, 4 * columns)
+    blocks = [slice(start, start + height) for start in range(0, len(matrix), height)]
+
+    triangle = np.zeros((columns, columns))
+    for rows in blocks:
+        block = (matrix[rows] - centres) * np.sqrt(trials[rows, None])
+        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+    sizes = np.linalg.norm(triangle + np.outer(triangle[:, 0], centres), axis=0)
+    redundant = _redundant(triangle, sizes)
+
+    q, r = np.linalg.qr(triangle[:, ~redundant])
+    whitening = np.zeros((columns, len(r)))
+    whitening[~redundant] = np.linalg.inv(r)
+    null = np.eye(columns)[:, redundant] - whitening @ (q.T @ triangle[:, redundant])
+    orthonormal = np.empty((len(matrix), len(r)))
+    for rows in blocks:
+        orthonormal[rows] = (matrix[rows] - centres) @ whitening
+    sizes[sizes == 0] = 1
+    return Basis(orthonormal, centring @ whitening, redundant, centring @ null, sizes)
+
+
+def _redundant(triangle: Floats, sizes: Floats) -> Flags:
+    """Keep columns from left to right, as R does, so that the later of two twins is dropped."""
+    directions = np.zeros_like(triangle)
+    redundant = np.ones(len(sizes), bool)
+    for j, column in enumerate(triangle.T):
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            column = column - directions.T @ (directions @ column)
+        length = np.linalg.norm(column)
+        if length > ALIAS_TOLERANCE * sizes[j]:
+            directions[j], redundant[j] = column / length, False
+    return redundant

@@ -1,0 +1,91 @@
+"""The binomial likelihood, evaluated for many coefficient vectors or outcomes at once.
+
+Arrays are (batch, rank) for positions and (batch, patterns) for successes. Either may have a
+batch of one, which is then shared.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logitcore.arrays import Flags, Floats, Ints
+from logitcore.fitting.links import Link
+
+MAX_PAIR_CELLS = 4_000_000
+BLOCK_CELLS = 100_000
+# A logit Newton step that moves no linear predictor by more than 1.79 always gains likelihood.
+SAFE_REACH = 1.75
+
+
+def deviance_terms(successes: Floats, trials: Floats, chances: tuple[Floats, Floats]) -> Floats:
+    failures = trials - successes
+    # Counts are whole, so the floor only touches zeros, whose log is then multiplied away.
+    terms = successes * np.log(np.maximum(successes, 1) / (trials * chances[0]))
+    terms += failures * np.log(np.maximum(failures, 1) / (trials * chances[1]))
+    return 2 * terms
+
+
+def pearson_terms(successes: Floats, trials: Floats, chances: tuple[Floats, Floats]) -> Floats:
+    success, failure = chances
+    excess = successes * failure - (trials - successes) * success
+    return excess * excess / (trials * success * failure)
+
+
+@dataclass(frozen=True, eq=False)
+class Likelihood:
+    matrix: Floats  # (patterns, rank)
+    trials: Floats
+    link: Link
+
+    def eta(self, positions: Floats) -> Floats:
+        return positions @ self.matrix.T
+
+    def deviance(self, positions: Floats, successes: Floats) -> Floats:
+        """What the solver minimises."""
+        chances = self.link.chances(self.eta(positions))
+        return deviance_terms(successes, self.trials, chances).sum(axis=1)
+
+    def slopes(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
+        """The score (batch, rank) and the information (batch, rank, rank)."""
+        success, failure = self.link.chances(self.eta(positions))
+        expected = self.trials * success
+        return (successes - expected) @ self.matrix, self.gram(expected * failure)
+
+    def surely_gains(self, steps: Floats) -> Flags:
+        """Which Newton steps need no check of the deviance."""
+        sure = np.einsum("ij,ij->i", steps, steps) * self._longest_row**2 < SAFE_REACH**2
+        if not sure.all():
+            sure[~sure] = np.abs(self.matrix @ steps[~sure].T).max(axis=0) < SAFE_REACH
+        return sure
+
+    def gram(self, weights: Floats) -> Floats:
+        """X'WX for each row of weights."""
+        patterns, rank = self.matrix.shape
+        if len(weights) > 3 and patterns * rank * rank < 2 * MAX_PAIR_CELLS:
+            pairs, places = self._pairs
+            return (weights @ pairs)[:, places]
+        gram = np.zeros((len(weights), rank, rank))
+        height = max(BLOCK_CELLS // rank, 4 * rank)
+        for start in range(0, patterns, height):
+            block = self.matrix[start : start + height]
+            for total, row in zip(gram, weights[:, start : start + height], strict=True):
+                total += (block.T * row) @ block
+        return gram
+
+    def variances(self, covariances: Floats) -> Floats:
+        """x'Cx for every pattern, for each covariance matrix C."""
+        return np.einsum("bij,ij->bi", self.matrix @ covariances, self.matrix)
+
+    @cached_property
+    def _pairs(self) -> tuple[Floats, Ints]:
+        """Products of pairs of columns, which make all of a batch's Hessians one matrix product."""
+        rank = self.matrix.shape[1]
+        first, second = np.triu_indices(rank)
+        places = np.empty((rank, rank), np.intp)
+        places[first, second] = places[second, first] = np.arange(len(first))
+        return self.matrix[:, first] * self.matrix[:, second], places
+
+    @cached_property
+    def _longest_row(self) -> float:
+        return np.sqrt(np.einsum("ij,ij->i", self.matrix, self.matrix).max())

@@ -1,0 +1,126 @@
+"""One Newton solver for the fit, and for the thousands of refits behind bootstraps and profiles."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitcore.arrays import Flags, Floats, Ints
+from logitcore.fitting.likelihood import Likelihood
+
+MAX_STEPS = 300
+MAX_HALVINGS = 60
+CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
+MAX_HESSIAN_CELLS = 2_000_000
+RIDGE = 1e-14  # keeps separated replicates solvable; the information is of order one
+
+
+@dataclass(frozen=True)
+class Solution:
+    positions: Floats  # (batch, rank)
+    converged: Flags
+    # Under a constraint: the slope of the profile log-likelihood, and how the maximum moves.
+    slopes: Floats
+    tangents: Floats
+
+
+def chunks(likelihood: Likelihood, batch: int) -> list[slice]:
+    patterns, rank = likelihood.matrix.shape
+    size = max(min(CHUNK_CELLS // patterns, MAX_HESSIAN_CELLS // rank**2), 1)
+    return [slice(start, min(start + size, batch)) for start in range(0, batch, size)]
+
+
+def deviances(likelihood: Likelihood, positions: Floats, successes: Floats) -> Floats:
+    parts = chunks(likelihood, len(positions))
+    return np.concatenate([likelihood.deviance(positions[p], _take(successes, p)) for p in parts])
+
+
+def maximise(
+    likelihood: Likelihood,
+    starts: Floats,
+    successes: Floats,
+    fixed: Floats | None = None,
+    tolerance: float = 1e-7,
+) -> Solution:
+    """Maximise from each start, for each row of successes; either may be one shared row.
+
+    With `fixed` (batch, rank), `fixed @ position` keeps its starting value. A fit ends with the
+    step that promises less deviance than `tolerance`, so separated data end with their deviance
+    at its limit.
+    """
+    batch, rank = max(len(starts), len(successes)), starts.shape[1]
+    solution = Solution(
+        np.broadcast_to(starts, (batch, rank)).copy(),
+        np.zeros(batch, bool),
+        np.zeros(batch),
+        np.zeros((batch, rank)),
+    )
+    for part in chunks(likelihood, batch):
+        active = np.arange(part.start, part.stop)
+        positions, outcomes = _take(starts, part), _take(successes, part)
+        for _ in range(MAX_STEPS):
+            score, information = likelihood.slopes(positions, outcomes)
+            information += RIDGE * np.eye(rank)
+            if fixed is None:
+                steps = _solve(information, score[:, :, None])[:, :, 0]
+            else:
+                steps = _constrained(score, information, fixed[active], solution, active)
+            done = np.einsum("ij,ij->i", score, steps) < tolerance
+            _shorten(likelihood, positions, outcomes, steps)
+            positions = positions + steps
+            solution.positions[active], solution.converged[active] = positions, done
+            if done.all():
+                break
+            if done.any():
+                active, positions, outcomes = (
+                    active[~done],
+                    positions[~done],
+                    _take(outcomes, ~done),
+                )
+    return solution
+
+
+def _take(rows: Floats, which: slice | Ints | Flags) -> Floats:
+    return rows if len(rows) == 1 else rows[which]
+
+
+def _constrained(
+    score: Floats, information: Floats, fixed: Floats, solution: Solution, active: Ints
+) -> Floats:
+    free, across = _solve(information, np.stack([score, fixed], axis=2)).transpose(2, 0, 1)
+    tangents = across / np.einsum("ij,ij->i", fixed, across)[:, None]
+    solution.slopes[active] = np.einsum("ij,ij->i", score, tangents)
+    solution.tangents[active] = tangents
+    return free - tangents * np.einsum("ij,ij->i", fixed, free)[:, None]
+
+
+def _solve(matrices: Floats, sides: Floats) -> Floats:
+    """Solve positive definite systems; `sides` is (batch, rank, any)."""
+    batch, rank, _ = sides.shape
+    if len(matrices) == 1:
+        return np.tensordot(sides, np.linalg.inv(matrices[0]), (1, 1)).transpose(0, 2, 1)
+    if batch < 25 * rank:
+        return np.linalg.solve(matrices, sides)
+    # LAPACK's cost per call dominates small systems, so eliminate across the whole batch at once.
+    system = np.concatenate([matrices, sides], axis=2).transpose(1, 2, 0).copy()
+    for k in range(rank):
+        system[k, k + 1 :] /= np.maximum(system[k, k], RIDGE)
+        system[k + 1 :, k + 1 :] -= system[k + 1 :, k, None] * system[k, k + 1 :]
+    for k in range(rank - 1, 0, -1):
+        system[:k, rank:] -= system[:k, k, None] * system[k, rank:]
+    return system[:, rank:].transpose(2, 0, 1)
+
+
+def _shorten(likelihood: Likelihood, positions: Floats, successes: Floats, steps: Floats) -> None:
+    """Halve, in place, the steps that overshoot."""
+    doubtful = np.flatnonzero(~likelihood.surely_gains(steps))
+    if not len(doubtful):
+        return
+    before = likelihood.deviance(_take(positions, doubtful), _take(successes, doubtful))
+    allowed = before + 1e-12 * (1 + np.abs(before))
+    for _ in range(MAX_HALVINGS):
+        moved = _take(positions, doubtful) + steps[doubtful]
+        worse = ~(likelihood.deviance(moved, _take(successes, doubtful)) <= allowed)
+        if not worse.any():
+            return
+        doubtful, allowed = doubtful[worse], allowed[worse]
+        steps[doubtful] /= 2

@@ -1,0 +1,66 @@
+"""Finds the patterns that a model can predict perfectly, whose estimates run off to infinity."""
+
+import numpy as np
+
+from logitcore.arrays import Flags, Floats
+from logitcore.errors import Refusal
+from logitcore.fitting.likelihood import Likelihood
+
+# At the solver's tolerance, a pattern whose residual is still this large is not on its way to zero.
+SETTLED_RESIDUAL = 1e-4
+NEGLIGIBLE = 1e-9
+
+
+def separated_patterns(likelihood: Likelihood, successes: Floats, position: Floats) -> Flags:
+    """`position` is where the logit fit stopped. It narrows the search, usually to nothing.
+
+    A pattern is separated if some direction raises its likelihood and lowers that of no other
+    (Albert & Anderson 1984). Such a direction leaves every settled pattern where it is.
+    """
+    success, failure = likelihood.link.chances(likelihood.eta(position))
+    signs = (successes == likelihood.trials).astype(float) - (successes == 0)
+    settled = (signs == 0) | (np.where(signs > 0, failure, success) > SETTLED_RESIDUAL)
+    separated = np.zeros(len(successes), bool)
+    if settled.all():
+        return separated
+    directions = _null_space(likelihood.matrix[settled])
+    if not directions.size:
+        return separated
+
+    rows = likelihood.matrix[~settled]
+    margins = signs[~settled, None] * (rows @ directions)
+    lengths = np.linalg.norm(margins, axis=1)
+    movable = lengths > 1e-7 * np.linalg.norm(rows, axis=1)
+    margins = margins[movable] / lengths[movable, None]
+    # Most often the fit has itself run along a direction that separates all that can move.
+    travelled = directions.T @ position
+    proven = (margins @ travelled > NEGLIGIBLE * np.linalg.norm(travelled)).all()
+    separated[np.flatnonzero(~settled)[movable]] = True if proven else _linear_program(margins)
+    return separated
+
+
+def _null_space(matrix: Floats) -> Floats:
+    rank = matrix.shape[1]
+    triangle = np.linalg.qr(np.vstack([matrix, np.zeros((rank, rank))]), mode="r")
+    _, sizes, directions = np.linalg.svd(triangle)
+    return directions[sizes <= NEGLIGIBLE * sizes[0]].T
+
+
+def _linear_program(margins: Floats) -> Flags:
+    """Give as many rows as possible a margin of one, and none a negative margin."""
+    from scipy import optimize, sparse
+
+    rows, free = margins.shape
+    result = optimize.linprog(
+        np.r_[np.zeros(free), -np.ones(rows)],
+        A_ub=sparse.hstack([sparse.csr_array(-margins), sparse.eye_array(rows)]),
+        b_ub=np.zeros(rows),
+        bounds=[(None, None)] * free + [(0, 1)] * rows,
+    )
+    if not result.success:
+        raise Refusal(
+            "The predictors come so close to predicting the outcome perfectly that no estimate "
+            "can be trusted. Use fewer predictors.",
+            "predictors",
+        )
+    return result.x[free:] > 0.5

@@ -1,0 +1,65 @@
+"""Numbers taken from a table for a model, with refusals that point at the cell at fault."""
+
+import numpy as np
+
+from logitcore.arrays import Flags, Floats
+from logitcore.data.table import Table
+from logitcore.errors import Control, Refusal
+from logitcore.model.arithmetic import evaluate
+from logitcore.model.syntax import Call, Expression, columns_in, label, walk
+from logitcore.wording import counted, quoted
+
+
+def numbers_in(table: Table, name: str, control: Control) -> Floats:
+    column = table.columns[name]
+    if column.numbers is None:
+        words = column.text.dropna()
+        words = words[words.str.contains(r"[^\d.eE+-]")]
+        example = f", such as {quoted(words.iloc[0])}" if len(words) else ""
+        raise Refusal(
+            f"{name} holds text{example}, so it cannot be used as a number. "
+            "Use it as a category, or choose another column.",
+            control,
+        )
+    if len(column.strays):
+        first = column.strays[0]
+        raise Refusal(
+            f"{name} is a column of numbers, but row {table.rows[first]} holds "
+            f"{quoted(column.text.iloc[first])}{others(len(column.strays))}. "
+            "Replace it with a number, or leave the cell empty, and upload the file again.",
+            control,
+        )
+    return column.numbers
+
+
+def computed(table: Table, expression: Expression, kept: Flags, control: Control) -> Floats:
+    """The expression on every row of the table; refused if it is undefined on a row in use."""
+    numbers = {name: numbers_in(table, name, control) for name in columns_in(expression)}
+    values = evaluate(expression, numbers)
+    undefined = np.flatnonzero(kept & ~np.isfinite(values))
+    if len(undefined):
+        first = undefined[0]
+        cells = " and ".join(f"{n} is {table.columns[n].text.iloc[first]}" for n in numbers)
+        raise Refusal(
+            f"{label(str(expression))} has no value in row {table.rows[first]}, where {cells}"
+            f"{others(len(undefined))}. {_advice(expression)}",
+            control,
+        )
+    return values
+
+
+def others(count: int) -> str:
+    return f" ({counted(count - 1, 'more row')} like it)" if count > 1 else ""
+
+
+def _advice(expression: Expression) -> str:
+    for part in walk(expression):
+        if isinstance(part, Call) and part.function.startswith("log"):
+            inside = part.operands[0]
+            return (
+                "Only numbers above zero have a log. Use the values as they are, "
+                f"or add a constant first, as in log({inside} + 1)."
+            )
+        if isinstance(part, Call) and part.function == "sqrt":
+            return "Negative numbers have no square root. Use the values as they are."
+    return "Correct the cell or change the term; division by zero is the usual cause."

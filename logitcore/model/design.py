@@ -1,0 +1,140 @@
+"""A Spec applied to a table: the rows used, their counts, and the model matrix."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from logitcore.arrays import Flags, Floats, Ints
+from logitcore.data.table import Table
+from logitcore.errors import Refusal
+from logitcore.model.arithmetic import require_column
+from logitcore.model.outcome import Counts, count_outcome
+from logitcore.model.recipe import Recipe, Values
+from logitcore.model.spec import Spec
+from logitcore.model.terms import MAX_MODEL_COLUMNS
+from logitcore.model.variables import learn_variable
+from logitcore.wording import counted, listed
+
+MAX_MATRIX_CELLS = 200_000_000
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Rows that are alike, numbered by first appearance."""
+
+    group: Ints  # of each row
+    first: Ints  # the first row of each group
+
+    def total(self, values: Floats) -> Floats:
+        return np.bincount(self.group, values, len(self.first)).astype(float)
+
+
+def group_rows(keys: Iterable[Floats], rows: int) -> Grouping:
+    group = np.zeros(rows, np.intp)
+    for key in keys:
+        codes, distinct = pd.factorize(key + 0.0)  # adding zero makes -0.0 and 0.0 one value
+        group = pd.factorize(group * len(distinct) + codes)[0] if group.any() else codes
+        if group[-1] == rows - 1:
+            break
+    return Grouping(group, np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """`matrix` has one row for each covariate pattern, since alike rows add nothing to a fit."""
+
+    table: Table
+    kept: Flags
+    left_out: dict[str, Ints]  # spreadsheet rows, by reason
+    counts: Counts  # by kept row
+    recipe: Recipe
+    values: Values  # by kept row
+    patterns: Grouping
+    matrix: Floats
+
+    @cached_property
+    def rows(self) -> Ints:
+        return self.table.rows[self.kept]
+
+    @cached_property
+    def one_trial_rows(self) -> bool:
+        return bool((self.counts.trials == 1).all())
+
+    @cached_property
+    def pooled_successes(self) -> Floats:
+        return self.patterns.total(self.counts.successes)
+
+    @cached_property
+    def pooled_trials(self) -> Floats:
+        return self.patterns.total(self.counts.trials)
+
+
+def build_design(table: Table, spec: Spec) -> Design:
+    _check_roles(table, spec)
+    kept = np.ones(len(table.rows), bool)
+    left_out = {}
+    for name in spec.columns:
+        if (missing := table.columns[name].missing).any():
+            left_out[f"{name} is missing"] = table.rows[missing]
+            kept &= ~missing
+    if not kept.any():
+        reasons = listed(f"{why} in {counted(len(rows), 'row')}" for why, rows in left_out.items())
+        raise Refusal(f"No row is complete: {reasons}. Leave out such a column.", "predictors")
+
+    counts = count_outcome(table, spec.outcome, kept)
+    _require_variation(counts)
+    if (empty := counts.trials == 0).any():
+        left_out["there are no trials"] = table.rows[kept][empty]
+        kept[np.flatnonzero(kept)[empty]] = False
+        counts = count_outcome(table, spec.outcome, kept)
+
+    learnt = {text: learn_variable(text, table, kept, spec.references) for text in spec.variables}
+    values = {text: column for text, (_, column) in learnt.items()}
+    recipe = Recipe({text: v for text, (v, _) in learnt.items()}, spec.terms, spec.intercept)
+    patterns = group_rows(values.values(), len(counts.trials))
+    _check_size(recipe, len(patterns.first))
+    matrix = recipe.matrix({t: v[patterns.first] for t, v in values.items()}, len(patterns.first))
+    if len(huge := np.flatnonzero(~(np.maximum(matrix.max(0), -matrix.min(0)) < 1e100))):
+        name = recipe.names[huge[0]]
+        raise Refusal(f"The values of {name} are too large to fit. Rescale it.", "predictors")
+    return Design(table, kept, left_out, counts, recipe, values, patterns, matrix)
+
+
+def _check_roles(table: Table, spec: Spec) -> None:
+    if not spec.outcome.chosen:
+        raise Refusal("Choose an outcome: the column to the left of the ~.", "outcome")
+    for name in spec.columns:
+        require_column(name, table.columns)
+    if not spec.terms and not spec.intercept:
+        raise Refusal("A model with no intercept needs at least one predictor.", "formula")
+    response = spec.outcome.replace(partner="").columns
+    if len(response) == 1 and response[0] in spec.predictor_columns:
+        raise Refusal(
+            f"{response[0]} is the outcome, so it cannot also be a predictor. Remove it.",
+            "predictors",
+        )
+
+
+def _require_variation(counts: Counts) -> None:
+    successes, trials = counts.successes.sum(), counts.trials.sum()
+    if successes in (0, trials):
+        raise Refusal(
+            f"The outcome {counts.axis} has {successes:,.0f} successes in {trials:,.0f} trials. "
+            "A model needs both successes and failures: check the columns chosen.",
+            "outcome",
+        )
+
+
+def _check_size(recipe: Recipe, patterns: int) -> None:
+    width = recipe.intercept + sum(recipe.widths)
+    limit = min(MAX_MODEL_COLUMNS, MAX_MATRIX_CELLS // patterns)
+    if width > limit:
+        most, widest = max(zip(recipe.widths, recipe.terms, strict=True))
+        raise Refusal(
+            f"This model needs {width:,} coefficients, and the limit for this table is {limit}. "
+            f"{recipe.term_label(widest)} alone takes {most:,}: remove it, or use fewer levels.",
+            "predictors",
+        )

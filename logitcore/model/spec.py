@@ -1,0 +1,75 @@
+"""The question put to a table. Clicks and typed formulas both become a Spec."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from logitcore.model.syntax import columns_in, parse_expression
+
+MAX_REPLICATES = 99_999
+
+OutcomeForm = Literal["binary", "trials", "failures", "proportion"]
+Term = tuple[str, ...]  # the variables multiplied together, each in R's notation
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    def replace(self, **changes: Any) -> Self:
+        return self.model_validate(dict(self) | changes)
+
+
+class Outcome(Frozen):
+    form: OutcomeForm = "binary"
+    response: str = ""  # in R's notation; empty until chosen
+    partner: str = ""  # the trials, or the failures
+    event: str = ""  # binary form only; empty where convention decides
+
+    @property
+    def chosen(self) -> bool:
+        return bool(self.response and (self.partner or self.form == "binary"))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return _columns([self.response, self.partner])
+
+
+class View(Frozen):
+    """How results are shown. Nothing here changes the fit."""
+
+    axis: str = ""  # the predictor along the curves' x axis
+    held: dict[str, float | str] = {}
+    forest_scale: Literal["log", "ratio"] = "log"
+    per: dict[str, Annotated[float, Field(gt=0)]] = {}
+
+
+class Bootstrap(Frozen):
+    replicates: int = Field(default=999, ge=19, le=MAX_REPLICATES)
+    seed: int = Field(default=1, ge=0, lt=2**31)
+
+
+class Spec(Frozen):
+    version: Literal[1] = 1
+    outcome: Outcome = Outcome()
+    terms: tuple[Term, ...] = ()
+    intercept: bool = True
+    references: dict[str, str] = {}  # by column
+    bootstrap: Bootstrap = Bootstrap()
+    view: View = View()
+
+    @property
+    def variables(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
+
+    @property
+    def predictor_columns(self) -> tuple[str, ...]:
+        return _columns(list(self.variables))
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.outcome.columns + self.predictor_columns))
+
+
+def _columns(expressions: list[str]) -> tuple[str, ...]:
+    found = (c for text in expressions if text for c in columns_in(parse_expression(text)))
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,60 @@
+"""The list of sections, and the one way to compute them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from importlib import import_module
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+from logitcore.document import Block, Document
+
+if TYPE_CHECKING:
+    from logitcore.sections.context import Context
+
+TABS = {"summary": "Summary", "effects": "Effects", "fit": "Fit"}
+
+
+@dataclass(frozen=True)
+class Section:
+    """`name` is that of its function in `module`. It is imported on use, so that a web process
+    can list the sections without loading statsmodels."""
+
+    name: str
+    module: str
+    tab: str
+    tables: tuple[str, ...] = ()
+    offers: tuple[str, ...] = ()
+
+    def build(self, context: "Context") -> list[Block]:
+        function: Callable[[Context], Iterable[Block]]
+        function = getattr(import_module(f"logitcore.sections.{self.module}"), self.name)
+        return list(function(context))
+
+
+OVERVIEW = Section("overview", "overview", "")
+SECTIONS = [
+    Section("sentences", "effects", "summary"),
+    Section("curves", "curves", "summary"),
+    Section("coefficients", "coefficients", "summary", ("coefficients",)),
+    Section("equation", "coefficients", "summary"),
+    Section("summary", "summary", "summary", ("summary",)),
+    Section("rows_left_out", "summary", "summary", ("rows_left_out",)),
+    Section("forest", "effects", "effects"),
+    Section("odds_ratios", "effects", "effects", ("odds_ratios",)),
+    Section("probabilities", "probabilities", "effects", ("probabilities",)),
+    Section("goodness", "goodness", "fit", ("fit_tests",), ("bootstrap",)),
+]
+
+
+def compute(context: "Context", sections: Iterable[Section]) -> Document:
+    """The overview, then the given sections."""
+    document = Document()
+    started = perf_counter()
+    context.fit  # noqa: B018 (made here so that its time is its own)
+    document.seconds["fit"] = perf_counter() - started
+    for section in (OVERVIEW, *sections):
+        started = perf_counter()
+        document.sections[section.name] = section.build(context)
+        for name in section.tables or (section.name,):
+            document.seconds[name] = perf_counter() - started
+    return document

@@ -1,0 +1,1 @@
+"""One module a part of the results: methods in, blocks out."""

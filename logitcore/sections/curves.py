@@ -1,0 +1,131 @@
+"""Fitted probability against one numeric predictor, over the data."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from logitcore.arrays import Floats, Ints
+from logitcore.document import Axis, Block, Figure, Mark, Setting
+from logitcore.methods.estimates import estimate
+from logitcore.model.predictors import Point, Predictor
+from logitcore.sections.context import Context
+from logitcore.sections.holding import hold, series_style
+from logitcore.sections.probabilities import probability_figure
+from logitcore.wording import listed
+
+MAX_CURVES = 36
+MAX_POINTS = 2_000
+BINS = 50
+CURVE_POINTS = 81
+
+
+def curves(context: Context) -> Iterator[Block]:
+    space = context.space
+    if not space.numbers:
+        yield from probability_figure(context)
+        return
+    axis = next((p for p in space.numbers if p.name == context.spec.view.axis), space.numbers[0])
+    holding = hold(context, axis, MAX_CURVES, observed_only=True)
+    shown = np.ones(len(axis.values), bool)
+    for category in space.categories:
+        if category.name in context.held:
+            shown &= category.values == context.held[category.name]
+    groups = {
+        codes: rows[shown[rows]]
+        for codes, rows in space.observed(holding.varied).items()
+        if shown[rows].any()
+    }
+    points = {codes: _observations(context, axis, rows) for codes, rows in groups.items()}
+    binned = sum(len(x) for x, _, _ in points.values()) > MAX_POINTS
+    names = [category.name for category in holding.varied]
+    marks: list[Mark] = []
+    for codes, rows in groups.items():
+        style = series_style(holding.varied, codes)
+        place = holding.held | dict(zip(names, codes, strict=True))
+        marks += _fitted(context, axis, axis.values[rows], place, style)
+        x, successes, trials = _binned(*points[codes]) if binned else points[codes]
+        marks.append(
+            Mark(kind="points", name="Observed", x=x, y=successes / trials, size=trials, **style)
+        )
+
+    outcome = context.fit.design.counts.axis
+    settings = holding.settings
+    if len(space.numbers) > 1:
+        options = {p.name: p.name for p in space.numbers}
+        settings = [
+            Setting(field="view.axis", label="Along", value=axis.name, options=options),
+            *settings,
+        ]
+    yield Figure(
+        id="curves",
+        title=f"Fitted probability by {listed([axis.name, *names])}",
+        alt=f"The fitted probability of {outcome} against {axis.name}, with the observed data.",
+        x=Axis(label=axis.name, scale="log" if _is_logged(axis) else "linear"),
+        y=Axis(label=f"Probability of {outcome}", scale="probability"),
+        marks=marks,
+        legend=", ".join(names),
+        notes=[*_notes(context, axis, binned, bool(names)), *holding.notes],
+        settings=settings,
+    )
+
+
+def _is_logged(axis: Predictor) -> bool:
+    """A log axis pays only when the values span more than tenfold."""
+    logged = all(text.startswith(("log(", "log2(", "log10(")) for text in axis.variables)
+    return logged and 0 < 10 * axis.values.min() < axis.values.max()
+
+
+def _notes(context: Context, axis: Predictor, binned: bool, several: bool) -> list[str]:
+    notes = [
+        f"Bands are {context.confidence} Wald intervals, made on the link scale. "
+        "Points are observed proportions, with area growing with the number of trials."
+    ]
+    if several:
+        notes.append(f"Each curve covers only the range of {axis.name} observed in its group.")
+    if binned:
+        notes.append(
+            f"There are too many points to draw, so they are pooled in bins of {axis.name}."
+        )
+    if len(context.space.numbers) > 1:
+        notes.append("Points keep their own values of the other numeric predictors.")
+    return notes
+
+
+def _fitted(
+    context: Context, axis: Predictor, observed: Floats, place: Point, style: dict[str, Any]
+) -> list[Mark]:
+    spacing = np.geomspace if _is_logged(axis) else np.linspace
+    ends = observed.min(), observed.max()
+    x = spacing(*ends, CURVE_POINTS if ends[0] < ends[1] else 1)
+    matrix = context.space.matrix([place | {axis.name: value} for value in x])
+    found = estimate(context.fit, matrix, "wald")
+    y, low, high = map(context.fit.link.probability, (found.value, found.low, found.high))
+    if len(x) == 1:
+        return [Mark(kind="interval", name="Fitted", x=x, y=y, low=low, high=high, **style)]
+    return [
+        Mark(kind="band", name=f"{context.confidence} CI", x=x, low=low, high=high, **style),
+        Mark(kind="line", name="Fitted", x=x, y=y, **style),
+    ]
+
+
+def _observations(context: Context, axis: Predictor, rows: Ints) -> tuple[Floats, Floats, Floats]:
+    design = context.fit.design
+    x, successes, trials = (
+        axis.values[rows],
+        design.counts.successes[rows],
+        design.counts.trials[rows],
+    )
+    if not design.one_trial_rows:
+        return x, successes, trials
+    distinct, group = np.unique(x, return_inverse=True)
+    return distinct, np.bincount(group, successes) * 1.0, np.bincount(group, trials) * 1.0
+
+
+def _binned(x: Floats, successes: Floats, trials: Floats) -> tuple[Floats, Floats, Floats]:
+    edges = np.quantile(x, np.arange(1, BINS) / BINS)
+    sums = np.array(
+        [np.bincount(np.searchsorted(edges, x), w) for w in (x * trials, successes, trials)]
+    )
+    moments, successes, trials = sums[:, sums[2] > 0]
+    return moments / trials, successes, trials

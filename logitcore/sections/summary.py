@@ -1,0 +1,84 @@
+"""The model as a whole, and the rows that it leaves out."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+
+import numpy as np
+
+from logitcore.arrays import Ints
+from logitcore.document import Block, Column, Table
+from logitcore.methods.likelihoods import likelihoods
+from logitcore.sections.context import Context
+from logitcore.wording import listed
+
+MAX_RUNS_LISTED = 500
+
+COLUMNS = [
+    Column(key="rows", label="Rows used", kind="count"),
+    Column(
+        key="null_deviance",
+        label="Null deviance",
+        kind="statistic",
+        help="The misfit of a model with no predictors.",
+    ),
+    Column(key="df_null", label="Null df", kind="count"),
+    Column(
+        key="deviance",
+        label="Residual deviance",
+        kind="statistic",
+        help="The misfit that this model leaves.",
+    ),
+    Column(
+        key="df_residual",
+        label="Residual df",
+        kind="count",
+        help="Rows used, less the coefficients estimated.",
+    ),
+    Column(key="log_likelihood", label="Log-likelihood", kind="statistic"),
+    Column(
+        key="aic",
+        label="AIC",
+        kind="statistic",
+        help="Lower is better, among models of the same outcome and rows.",
+    ),
+]
+
+
+def summary(context: Context) -> Iterator[Block]:
+    fit = context.fit
+    row = asdict(likelihoods(fit))
+    row |= {"rows": len(fit.design.rows), "df_residual": fit.df_residual, "dispersion": 1.0}
+    notes = []
+    if fit.penalised:
+        notes.append(
+            "The deviance is taken at Firth's estimates. There is no AIC, because a penalised fit "
+            "cannot be compared with ordinary ones."
+        )
+    columns = [column for column in COLUMNS if row[column.key] is not None]
+    yield Table(
+        id="summary", title="The model", columns=columns, rows=[row], record=True, notes=notes
+    )
+
+
+def rows_left_out(context: Context) -> Iterator[Block]:
+    if left_out := context.fit.design.left_out:
+        yield Table(
+            id="rows_left_out",
+            title="Rows left out",
+            columns=[
+                Column(key="reason", label="Because", kind="text"),
+                Column(key="count", label="How many", kind="count"),
+                Column(key="rows", label="Rows", kind="text"),
+            ],
+            rows=[
+                {"reason": reason, "count": len(rows), "rows": _runs(rows)}
+                for reason, rows in left_out.items()
+            ],
+            notes=["Rows are numbered as in your spreadsheet. A row can have several reasons."],
+        )
+
+
+def _runs(rows: Ints) -> str:
+    breaks = np.diff(rows) > 1
+    ends = zip(rows[np.r_[True, breaks]], rows[np.r_[breaks, True]], strict=True)
+    return listed((f"{a}" if a == b else f"{a}–{b}" for a, b in ends), MAX_RUNS_LISTED)

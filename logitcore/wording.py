@@ -1,0 +1,89 @@
+"""How numbers and lists are written for people. All rounding for display happens here."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+MINUS = "−"
+NO_VALUE = "–"
+
+
+def number(value: float | None, digits: int = 3) -> str:
+    """At least `digits` significant digits, keeping trailing zeros and every whole digit."""
+    if value is None or math.isnan(value):
+        return NO_VALUE
+    if math.isinf(value):
+        return "∞" if value > 0 else f"{MINUS}∞"
+    if value == 0:
+        return "0"
+    scientific = f"{value:.{digits - 1}e}"
+    mantissa, _, power = scientific.partition("e")
+    if -5 <= int(power) < 7:
+        return decimal(value, max(digits - 1 - int(power), 0))
+    return f"{mantissa}e{int(power)}".replace("-", MINUS)
+
+
+def decimal(value: float, places: int) -> str:
+    return f"{value:z,.{places}f}".replace("-", MINUS)
+
+
+def exact(value: float) -> str:
+    """A value that the user gave or will recognise, with no rounding that they could notice."""
+    return f"{value:z.12g}"
+
+
+def percent(share: float) -> str:
+    """Never rounds to 0% or 100%, which would claim certainty."""
+    if 0 < share < 0.0005:
+        return "<0.1%"
+    if 0.9995 < share < 1:
+        return ">99.9%"
+    return f"{decimal(100 * share, 1)}%"
+
+
+def p_value(p: float) -> str:
+    if p < 0.0001:
+        return "<0.0001"
+    return decimal(p, 4 if p < 0.001 else 3)
+
+
+def p_equals(p: float) -> str:
+    text = p_value(p)
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+
+def ratio(value: float | None) -> str:
+    """An odds ratio near 1 carries its information in its distance from 1."""
+    if value is None or not 0 < abs(value - 1) < 0.1:
+        return number(value)
+    return decimal(value, min(1 - math.floor(math.log10(abs(value - 1))), 8))
+
+
+def round_step(size: float) -> float:
+    """The nearest of 1, 2 or 5 times a power of ten."""
+    power = math.floor(math.log10(size))
+    steps = (float(f"{lead}e{power}") for lead in (1, 2, 5, 10))
+    return min(steps, key=lambda step: abs(math.log(step / size)))
+
+
+def round_within(value: float, spread: float) -> float:
+    """Round to about a hundredth of `spread`, so that the value stated is the value used."""
+    return round(value, 1 - math.floor(math.log10(spread))) if spread > 0 else value
+
+
+def counted(count: float, noun: str) -> str:
+    return f"{count:,.0f} {noun}" + ("" if count == 1 else "s")
+
+
+def listed(items: Iterable[str], most: int = 8, joiner: str = "and") -> str:
+    words = list(items)
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def quoted(text: str) -> str:
+    return f"“{text}”"
+
+
+def row_list(rows: Sequence[int], most: int = 8) -> str:
+    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows), most)
