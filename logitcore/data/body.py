@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from logitcore.arrays import Ints
-from logitcore.data.grid import Grid, Row, among, matches
+from logitcore.data.grid import Grid, Row, among, matches, may_hold, select
 from logitcore.data.header import NUMBER_LIKE, Head, is_comment
 from logitcore.data.missing import EVERY_SPELLING
 from logitcore.data.wording import quoted, row_list
@@ -17,9 +17,9 @@ _FOOTER_ROWS = 20
 
 def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
     """Positions of the rows that are not blank, comments, repeated names or a footer."""
-    body = np.flatnonzero(grid.filled_counts)
-    body = body[body > header[-1]]
+    body = grid.occupied[grid.occupied > header[-1]]
     for kind, found in (
+        ("placeholders for units", _no_units(grid, body[:1])),
         ("a comment", _comments(grid, body)),
         ("a repeat of the column names", _repeats(grid, body, header)),
     ):
@@ -31,12 +31,20 @@ def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
     return body
 
 
+def _no_units(grid: Grid, first: Ints) -> Ints:
+    """A row of units in which no column has one."""
+    cells = {cell for row in grid.rows(first) for cell in row}
+    return first if len(grid.columns) > 1 and cells <= {"", "-", "–", "[-]", "(-)"} else first[:0]
+
+
 def _comments(grid: Grid, body: Ints) -> Ints:
+    if not may_hold(grid.columns[0], "#"):
+        return body[:0]
     marked = body[matches(grid.columns[0], "(?s)#.*")[body]]
     if 2 * len(marked) > len(body):  # tags such as "#12"
         return marked[:0]
     are_comments = [
-        is_comment(row) and (not any(row[1:]) or re.match(r"#+ \D", row[0]) is not None)
+        is_comment(row) and (not any(row[1:]) or re.match(r"#+ \D", " ".join(row)) is not None)
         for row in grid.rows(marked)
     ]
     return marked[np.array(are_comments, bool)]
@@ -48,7 +56,7 @@ def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
         same = body
         for column, name in zip(grid.columns, names, strict=True):
             if len(same):
-                same = same[among(column.take(same), [name])]
+                same = same[among(select(column, same), [name])]
         found.append(same)
     return np.concatenate(found)
 
@@ -56,7 +64,7 @@ def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
 def _without_footer(grid: Grid, head: Head, body: Ints, notes: list[str]) -> Ints:
     tail = body[1:][-_FOOTER_ROWS:]
     footer: list[str] = []
-    for position, row in zip(tail[::-1], grid.rows(tail[::-1]), strict=True):
+    for position, row in zip(tail[::-1], grid.rows(tail)[::-1], strict=True):
         column, label = next((i, cell) for i, cell in enumerate(row) if cell)
         is_summary = _is_summary(row[column:])
         if not (is_summary or _is_remark(head, row, column)):
@@ -82,7 +90,8 @@ def _is_remark(head: Head, row: Row, column: int) -> bool:
         return False
     if others:
         return 2 * len(others) < len(head.used) and re.match(r"\w+:( |$)", label) is not None
-    return label not in EVERY_SPELLING and (column in head.numeric or " " in label)
+    is_no_code = " " in label or not any(map(str.isalnum, label))
+    return label not in EVERY_SPELLING and (column in head.numeric or is_no_code)
 
 
 def _refuse_second_table(grid: Grid, head: Head, body: Ints) -> None:

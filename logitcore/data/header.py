@@ -10,7 +10,7 @@ from logitcore.data.missing import EVERY_SPELLING
 from logitcore.data.wording import quoted_list
 from logitcore.errors import Refusal
 
-NUMBER_LIKE = re.compile(r"[-+−<>~≤≥]? ?[.,]?\d[\d.,:/'’\s-]*(?:[eE][-+]?\d+)?[%+]?")
+NUMBER_LIKE = re.compile(r"(?!0/1$|1/0$)[-+−<>~≤≥]? ?[.,]?\d[\d.,:/'’\s-]*(?:[eE][-+]?\d+)?[%+]?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?[gmlL][23²³]?|%|°.?|ha|h|s|min|days?|years?")
 
 
@@ -50,7 +50,7 @@ class Head:
             return Header(at, at + 1, _joined(row, self.rows[at + 1]))
         if at and self._adjacent(at - 1) and self._groups(self.rows[at - 1], row):
             return Header(at - 1, at, _joined(self.rows[at - 1], row))
-        return Header(at, at, [re.sub(r"^# (?!of\b)", "", row[0]), *row[1:]])
+        return Header(at, at, row)
 
     def is_labels(self, row: Row) -> bool:
         """Whether the row has words where the data have numbers."""
@@ -80,9 +80,17 @@ class Head:
 
     def _continues(self, upper: Row, lower: Row) -> bool:
         if not self._is_fresh_labels(lower):
-            return False
-        labels = [lower[i] for i in self.numeric if lower[i]]
+            return self._interlock(upper, lower)
+        labels = [lower[i] for i in self.numeric if lower[i] not in EVERY_SPELLING]
         return not self._is_complete(upper) or len(labels) > 1 or bool(_UNIT.fullmatch(labels[0]))
+
+    def _interlock(self, upper: Row, lower: Row) -> bool:
+        """Labels under a merged name can be numbers, such as years. Each row fills the other."""
+        gaps = [i for i in self.used if not upper[i]]
+        if not gaps or not all(lower[i] for i in gaps):
+            return False
+        first = self.used[0]
+        return not lower[first] and self.tallies[first][""] == 1
 
     def _groups(self, upper: Row, lower: Row) -> bool:
         """Whether a sparse row above is needed to tell the columns apart."""
@@ -105,8 +113,11 @@ class Head:
 
     def _recurs(self, row: Row) -> bool:
         """Whether a cell comes again in its column. A name would not, short of a second header."""
-        copies = self.rows.count(row)
-        return any(cell and self.tallies[i][cell] > copies for i, cell in enumerate(row))
+        copies = max(1, self.rows.count(row))
+        return any(
+            cell not in EVERY_SPELLING and self.tallies[i][cell] > copies
+            for i, cell in enumerate(row)
+        )
 
     def _is_data(self, row: Row) -> bool:
         if not self.numeric:
@@ -135,5 +146,6 @@ def _joined(upper: Row, lower: Row) -> Row:
     names, group = [], ""
     for above, below in zip(upper, lower, strict=True):
         group = above or (group if below else "")
+        below = "" if below in ("-", "–") else below  # no unit
         names.append(group if group == below else f"{group} {below}".strip())
     return names

@@ -7,17 +7,18 @@ import pyarrow.compute as pc
 from logitcore.arrays import Ints
 from logitcore.data import limits
 from logitcore.data.body import data_rows
-from logitcore.data.grid import Grid, Row, matches
+from logitcore.data.grid import Cells, Grid, RawColumn, Row, matches, select
 from logitcore.data.header import Head
+from logitcore.data.levels import tidied
 from logitcore.data.wording import column_letter, listed, quoted, row_list
 from logitcore.errors import Refusal
 
 _LAY_OUT = "Put the column names in one row, with a row for each observation below it."
 
 
-def find_table(grid: Grid, notes: list[str]) -> tuple[dict[str, pa.Array], Ints]:
+def find_table(grid: Grid, notes: list[str]) -> tuple[list[RawColumn], Ints]:
     """The cells of each column, and the spreadsheet's number for each row."""
-    top = np.flatnonzero(grid.filled_counts)[: limits.HEAD_ROWS]
+    top = grid.occupied[: limits.HEAD_ROWS]
     if len(top) < 2:
         raise Refusal(f"The file has no rows of data under a row of names. {_LAY_OUT}", "file")
     head = Head(grid.rows(top), (top + 1).tolist())
@@ -34,7 +35,7 @@ def find_table(grid: Grid, notes: list[str]) -> tuple[dict[str, pa.Array], Ints]
     limits.check_shape(len(body), len(grid.columns))
     names = _aligned(grid, header.names, header_rows, body, notes)
     columns = {
-        position: _select(column, body)
+        position: select(column, body)
         for position, column in enumerate(_with_merges_filled(grid, body, notes))
         if names[position] or grid.filled[position][body].any()
     }
@@ -42,16 +43,22 @@ def find_table(grid: Grid, notes: list[str]) -> tuple[dict[str, pa.Array], Ints]
         notes.append("Left out the unnamed first column, which only numbers the rows.")
         del columns[0]
     unique = _unique_names({position: names[position] for position in columns}, notes)
-    return dict(zip(unique, columns.values(), strict=True)), body + 1
+    return [
+        RawColumn(name, cells, position in grid.fraction_columns)
+        for name, (position, cells) in zip(unique, columns.items(), strict=True)
+    ], body + 1
 
 
 def _refuse_prose(head: Head) -> None:
     cells = [cell for row in head.rows for cell in row if cell]
-    is_wordy = sum(len(cell.split()) for cell in cells) > 2.5 * len(cells)
+    is_wordy = sum(len(cell.split()) for cell in cells) > 2 * len(cells)
+    sentences = sum("".join(row).endswith((".", "!", "?")) for row in head.rows)
+    is_prose = (is_wordy or 2 * sentences > len(head.rows)) and len(set(cells)) > 0.7 * len(cells)
     is_unsplit = len(head.used) == 1 and all(any(m in c for m in ",;\t") for c in cells)
-    if not head.numeric and (is_unsplit or (is_wordy and 2 * len(set(cells)) > len(cells))):
+    if not head.numeric and (is_prose or is_unsplit):
         raise Refusal(
-            f"The file holds lines of text, such as {quoted(cells[0])}, not columns. {_LAY_OUT}",
+            f"The file holds lines of text, such as {quoted(' '.join(head.rows[0]))}, not columns. "
+            + _LAY_OUT,
             "file",
         )
 
@@ -69,13 +76,13 @@ def _aligned(grid: Grid, names: Row, header: Ints, body: Ints, notes: list[str])
     for filled in grid.filled[width:]:
         is_misfit |= filled[body]
     if is_misfit.any():
-        position = body[is_misfit.argmax()]
+        first = body[is_misfit][:1]
+        cells = grid.rows(first)[0][: grid.lengths[first[0]]]
         cause = "Put quotation marks around any value that contains the separator"
         if grid.separator == " ":
             cause = "Write NA for missing values and put quotation marks around values with spaces"
         raise Refusal(
-            f"Row {position + 1} has {grid.lengths[position]} cells "
-            f"({quoted(' | '.join(grid.rows([position])[0][: grid.lengths[position]]))}), but "
+            f"Row {first[0] + 1} has {len(cells)} cells ({quoted(' | '.join(cells))}), but "
             f"row {header[0] + 1} names {width} columns. {cause}, and give every column a name.",
             "file",
         )
@@ -92,21 +99,16 @@ def _has_row_names(grid: Grid, body: Ints, width: int) -> bool:
     # Unquoted decimal commas add a cell too.
     if grid.separator == "," and not grid.quotes_rows:
         return False
-    return len(pc.unique(grid.columns[0].take(body))) == len(body)
+    return len(pc.unique(select(grid.columns[0], body))) == len(body)
 
 
-def _counts_rows(cells: pa.Array) -> bool:
+def _counts_rows(cells: Cells) -> bool:
     if not matches(cells, r"\d{1,9}").all():
         return False
     return bool((np.diff(cells.cast(pa.int64()).to_numpy()) > 0).all())
 
 
-def _select(column: pa.Array, body: Ints) -> pa.Array:
-    is_unbroken = body[-1] - body[0] + 1 == len(body)
-    return column.slice(body[0], len(body)) if is_unbroken else column.take(body)
-
-
-def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[pa.Array]:
+def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[Cells]:
     columns = list(grid.columns)
     sources: dict[int, Ints] = {}
     for (top, left), (bottom, _) in grid.merges:
@@ -124,7 +126,7 @@ def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[pa.Arr
 
 def _unique_names(given: dict[int, str], notes: list[str]) -> list[str]:
     # Formulas quote names with backticks.
-    tidy = {position: " ".join(name.replace("`", "'").split()) for position, name in given.items()}
+    tidy = {position: tidied(name.replace("`", "'")) for position, name in given.items()}
     names: list[str] = []
     for position, name in tidy.items():
         letter = column_letter(position)

@@ -1,12 +1,13 @@
 """One level for the spellings of a category that differ only in case or spacing."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcore.data.grid import TEXT
+from logitcore.data.grid import TEXT, Cells, matches
 from logitcore.data.wording import quoted, quoted_list
 
 _YES_NO_WORDS = {"yes", "no", "true", "false", "present", "absent"}
@@ -14,40 +15,53 @@ _YES_NO_LETTERS = ({"y", "n"}, {"t", "f"})
 _GENOTYPE = re.compile(r"(?:([a-z])\1+)+")  # AaBb and aabb, once in lower case
 
 
-def merge_spellings(name: str, cells: pa.Array, notes: list[str]) -> pa.Array:
+def tidied(text: str) -> str:
+    """One form for texts that look the same: Macs, for one, store accents apart from letters."""
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
+
+
+def merge_spellings(name: str, cells: Cells, notes: list[str]) -> Cells:
     tally = pc.value_counts(cells.drop_null())
     spellings = tally.field("values")
-    keys = pc.utf8_lower(pc.replace_substring_regex(spellings, r"[\s\p{Zs}]+", " "))
-    if len(pc.unique(keys)) == len(keys):
+    is_tidy = matches(spellings, "[!-~]+(?: [!-~]+)*").all()
+    if is_tidy and len(pc.unique(pc.ascii_lower(spellings))) == len(spellings):
         return cells
     groups: dict[str, Counter[str]] = defaultdict(Counter)
-    for key, entry in zip(keys.to_pylist(), tally.to_pylist(), strict=True):
-        groups[key][entry["values"]] = entry["counts"]
-    yes_no = _YES_NO_WORDS.union(*(p for p in _YES_NO_LETTERS if set(groups) - _YES_NO_WORDS <= p))
     renamed: dict[str, str] = {}
+    for spelling, count in zip(
+        spellings.to_pylist(), tally.field("counts").to_pylist(), strict=True
+    ):
+        tidy = renamed[spelling] = tidied(spelling)
+        groups[tidy.lower()][tidy] += count
+    merged = _merge_cases(name, groups, notes)
+    renamed = {old: merged.get(tidy, tidy) for old, tidy in renamed.items()}
+    if all(old == new for old, new in renamed.items()):
+        return cells
+    return pa.array(list(renamed.values()), TEXT).take(pc.index_in(cells, spellings))
+
+
+def _merge_cases(name: str, groups: dict[str, Counter[str]], notes: list[str]) -> dict[str, str]:
+    yes_no = _YES_NO_WORDS.union(*(p for p in _YES_NO_LETTERS if set(groups) - _YES_NO_WORDS <= p))
+    merged: dict[str, str] = {}
     kept_apart: list[str] = []
     for key, counts in groups.items():
-        if key in yes_no or _are_one_word(key, {" ".join(s.split()) for s in counts}):
+        if len(counts) == 1 or _GENOTYPE.fullmatch(key):
+            continue
+        if key in yes_no or all(map(_is_plain_word, counts)):
             (commonest, _), *others = counts.most_common()
-            renamed |= {spelling: commonest for spelling, _ in others}
-        elif not _GENOTYPE.fullmatch(key):
+            merged |= {spelling: commonest for spelling, _ in others}
+        else:
             kept_apart += counts
     if kept_apart:
         notes.append(f"In {quoted(name)}, {quoted_list(kept_apart)} stay different levels.")
-    if not renamed:
-        return cells
-    notes.append(
-        f"In {quoted(name)}, {quoted_list(list(renamed))} joined the commoner spelling "
-        f"({quoted_list(list(dict.fromkeys(renamed.values())))})."
-    )
-    positions = pc.index_in(cells, pa.array(list(renamed), TEXT))
-    return pc.coalesce(pa.array(list(renamed.values()), TEXT).take(positions), cells)
+    if merged:
+        notes.append(
+            f"In {quoted(name)}, {quoted_list(list(merged))} joined the commonest spelling "
+            f"({quoted_list(list(dict.fromkeys(merged.values())))})."
+        )
+    return merged
 
 
-def _are_one_word(key: str, spellings: set[str]) -> bool:
-    if len(spellings) == 1:
-        return True
-    is_word = sum(map(str.isalpha, key)) >= 3 and not _GENOTYPE.fullmatch(key)
-    return is_word and all(
-        s in (s.lower(), s.upper(), s.title(), s.capitalize()) for s in spellings
-    )
+def _is_plain_word(text: str) -> bool:
+    forms = (text.lower(), text.upper(), text.title(), text.capitalize())
+    return sum(map(str.isalpha, text)) >= 3 and text in forms

@@ -36,8 +36,12 @@ def check_shape(rows: int, columns: int) -> None:
         (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise Refusal(
-                f"The table has more than the limit of {limit:,} {unit}, counting empty ones. "
-                "Copy the rows and columns that you need into a new file, and upload that.",
-                "file",
-            )
+            raise too_large(limit, unit)
+
+
+def too_large(limit: int, unit: str) -> Refusal:
+    return Refusal(
+        f"The table has more than the limit of {limit:,} {unit}, counting empty ones. "
+        "Copy the rows and columns that you need into a new file, and upload that.",
+        "file",
+    )

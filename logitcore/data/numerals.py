@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitcore.arrays import Flags, Floats
-from logitcore.data.grid import blanked, matches
+from logitcore.data.grid import Cells, blanked, matches
 
 OTHER_MARK = {".": ",", ",": "."}
 _SPACER = "[ \u00a0\u202f\u2009'’]"
@@ -25,7 +25,7 @@ def _pattern(decimal: str) -> str:
     return rf"{_SIGN}(?:(?:{lakhs}{grouped}|\d+)(?:[{decimal}]\d*)?|[{decimal}]\d+){_ENDING}"
 
 
-def plain_numbers(cells: pa.Array) -> Floats | None:
+def plain_numbers(cells: Cells) -> Floats | None:
     """The fast path, for a column with nothing but ordinary numbers and nulls."""
     try:
         cells[:100].cast(pa.float64())  # a cast is slow to fail on a long column
@@ -39,7 +39,7 @@ def plain_numbers(cells: pa.Array) -> Floats | None:
 class Numerals:
     """Cells, and what each could mean under a decimal point and under a decimal comma."""
 
-    cells: pa.Array
+    cells: Cells
 
     @cached_property
     def fits(self) -> dict[str, Flags]:
@@ -66,7 +66,7 @@ class Numerals:
         """Cells that are numbers only if this is the decimal mark."""
         return self.fits[mark] & ~self.fits[OTHER_MARK[mark]]
 
-    def read(self, with_comma: Flags, readable: Flags) -> tuple[pa.Array, Floats]:
+    def read(self, with_comma: Flags, readable: Flags) -> tuple[Cells, Floats]:
         """Each readable cell's spelling with a decimal point, and its value."""
         text = pc.replace_substring(self.cells, ",", "")
         if with_comma.any():

@@ -67,6 +67,8 @@ def _about_category(column: Column, rows: Ints) -> Iterator[str]:
         yield f"{name} keeps {quoted_list(blanks)} as a level. For a missing value, write NA."
     if cells.null_count and matches(levels, "[A-Z]{2}").all():
         yield f"{name} holds two-letter codes. Any NA among them was read as missing."
+    if cells.null_count >= len(levels) == len(cells) - cells.null_count > 1 and cells[0].is_valid:
+        yield f"Blank cells in {name} are missing. If they mean “as above”, fill them in."
     totals = levels.filter(matches(levels, SUMMARY_LABEL) & matches(levels, "(?i).*total.*"))
     if len(totals):
         found = row_list(rows[among(cells, totals.to_pylist())])
@@ -77,6 +79,7 @@ def _ends_with_sums(columns: list[Floats]) -> bool:
     """In every column that the last row fills, and in a way that chance would not give."""
     filled = [numbers for numbers in columns if not np.isnan(numbers[-1])]
     with np.errstate(all="ignore"):
-        sums = [n for n in filled if np.isclose(np.nansum(n[:-1]), n[-1], rtol=1e-3)]
+        totals = [(n, n[:-1].sum(where=~np.isnan(n[:-1]))) for n in filled]
+        sums = [n for n, total in totals if np.isclose(total, n[-1], rtol=1e-3)]
     telling = [numbers for numbers in sums if np.count_nonzero(np.nan_to_num(numbers)) > 3]
     return bool(telling) and 2 * len(sums) > len(filled)

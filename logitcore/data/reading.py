@@ -32,7 +32,7 @@ def read_table(raw: bytes, sheet: str | None = None) -> Table:
 
         grid, name, sheets = read_workbook(raw, sheet)
         if not sheet and len(sheets) > 1:
-            notes.append(f"Read the sheet {quoted(name)}, and not {quoted_list(sheets[1:])}.")
+            notes.append(f"Read the sheet {quoted(name)}. There is also {quoted_list(sheets[1:])}.")
     else:
         grid, name, sheets = read_delimited(raw, notes), "", ()
     cells, rows = find_table(grid, notes)

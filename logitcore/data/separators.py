@@ -17,7 +17,7 @@ _BY_PREFERENCE = "\t;|,"  # the comma is last because it also occurs in numbers 
 
 def outline(head: str) -> list[str]:
     """The first lines, without comments or what is inside quotation marks."""
-    lines = [line for line in re.sub(QUOTED_CELL, "q", head).split("\n") if line.strip(" ")]
+    lines = [line for line in re.sub(QUOTED_CELL, "q", head).split("\n") if line.strip()]
     return ([line for line in lines if not line.startswith("#")] or lines)[:HEAD_ROWS]
 
 

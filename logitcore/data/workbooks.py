@@ -2,7 +2,6 @@
 
 import datetime
 import io
-import unicodedata
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -64,6 +63,8 @@ def _refusing_damage(raw: bytes) -> Iterator[None]:
         # A panic in calamine's Rust code is not an Exception.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
+        if "Cell limit exceeded" in str(error):
+            raise limits.too_large(limits.MAX_CELLS, "cells") from error
         if isinstance(error, PasswordError) or _ENCRYPTED in raw:
             message = "The workbook is protected by a password. Upload a copy saved without one."
         else:
@@ -111,14 +112,15 @@ def _grid(sheet: CalamineSheet) -> Grid:
     last_row, last_column = sheet.end or (0, 0)
     limits.check_shape(last_row, last_column + 1)
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    columns = [
-        trimmed(pa.array([_spelling(cell) for cell in cells], TEXT))
-        for cells in zip(*rows, strict=True)
-    ]
+    columns, fractions = [], set()
+    for position, cells in enumerate(zip(*rows, strict=True)):
+        columns.append(trimmed(pa.array([_spelling(cell) for cell in cells], TEXT)))
+        if any(isinstance(cell, float) and not cell.is_integer() for cell in cells):
+            fractions.add(position)
     try:
-        return Grid(columns, merges=sheet.merged_cell_ranges)
+        return Grid(columns, merges=sheet.merged_cell_ranges, fraction_columns=fractions)
     except MergedCellsNotSupported:
-        return Grid(columns)
+        return Grid(columns, fraction_columns=fractions)
 
 
 def _spelling(cell: object) -> str:
@@ -127,7 +129,7 @@ def _spelling(cell: object) -> str:
             # A spreadsheet shows 15 digits, so 0.1 + 0.2 is the same level as 0.3.
             return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e17 else f"{cell:.15g}"
         case str():
-            return unicodedata.normalize("NFC", cell).replace("\u200b", "")
+            return cell
         case bool():
             return str(cell).upper()
         case CellError():
