@@ -44,6 +44,7 @@ SECTIONS = [
     Section("probabilities", "probabilities", "effects", ("probabilities",)),
     Section("goodness", "goodness", "fit", ("fit_tests",), ("bootstrap",)),
 ]
+OFFERS = [offer for section in SECTIONS for offer in section.offers]
 
 
 def compute(context: "Context", sections: Iterable[Section]) -> Document:

@@ -116,8 +116,15 @@ class PredictorSpace:
     def matrix(self, points: list[Point]) -> Floats:
         return self.design.recipe.matrix(self.values(points), len(points))
 
-    def is_defined(self, point: Point) -> bool:
-        return all(np.isfinite(values).all() for values in self.values([point]).values())
+    def read(self, name: str, text: str) -> float | None:
+        """A predictor's value from its text, or None if the model has no value there."""
+        try:
+            levels = self.predictors[name].levels
+            value = levels.index(text) if levels else float(text)
+        except (KeyError, ValueError):
+            return None
+        defined = all((abs(v) < 1e100).all() for v in self.values([{name: value}]).values())
+        return value if defined else None
 
     def moderators(self, predictor: Predictor) -> list[Predictor]:
         """The other predictors on which this one's effect depends."""

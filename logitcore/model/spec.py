@@ -38,7 +38,7 @@ class View(Frozen):
     """How results are shown. Nothing here changes the fit."""
 
     axis: str = ""  # the predictor along the curves' x axis
-    held: dict[str, float | str] = {}
+    held: dict[str, str] = {}  # a level, or a number
     forest_scale: Literal["log", "ratio"] = "log"
     per: dict[str, Annotated[float, Field(gt=0)]] = {}
 

@@ -36,17 +36,8 @@ class Context:
     @cached_property
     def held(self) -> Point:
         """The user's chosen values that apply to this model."""
-        held: Point = {}
-        for name, value in self.spec.view.held.items():
-            predictor = self.space.predictors.get(name)
-            if predictor is None:
-                continue
-            if isinstance(value, str):
-                if value in predictor.levels:
-                    held[name] = predictor.levels.index(value)
-            elif not predictor.levels and self.space.is_defined({name: value}):
-                held[name] = value
-        return held
+        chosen = ((name, self.space.read(name, text)) for name, text in self.spec.view.held.items())
+        return {name: value for name, value in chosen if value is not None}
 
     @property
     def confidence(self) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from logitcore.document import Setting
 from logitcore.model.predictors import Point, Predictor
 from logitcore.sections.context import Context
-from logitcore.wording import exact, listed
+from logitcore.wording import listed
 
 EVERY_LEVEL = ""
 
@@ -45,10 +45,9 @@ def hold(context: Context, axis: Predictor | None, most: int, observed_only: boo
         notes.append(f"Held at {listed(stated, 30)}.")
     if crowded:
         notes.append(f"There are too many combinations to show every level of {listed(crowded)}.")
-    for number in space.numbers:
-        asked = context.spec.view.held.get(number.name)
-        if isinstance(asked, float) and held.get(number.name, asked) != asked:
-            notes.append(f"The model has no value where {number.name} is {exact(asked)}.")
+    for name, asked in context.spec.view.held.items():
+        if name in held and name not in context.held:
+            notes.append(f"The model has no value where {name} is {asked}.")
     adjustable = [p for p in space.predictors.values() if p is not axis]
     if len(space.predictors) == 1:
         adjustable = [p for p in adjustable if p.name in held]

@@ -1,0 +1,1 @@
+"""What is stored and asked for: datasets, analyses, their jobs and their pages."""

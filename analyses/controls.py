@@ -1,0 +1,146 @@
+"""The workbench's controls as they stand for a Spec."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from analyses.overview import ColumnOverview, Overview
+from logitcore.model.arithmetic import is_comparison
+from logitcore.model.editing import main_variables
+from logitcore.model.formula import write_formula
+from logitcore.model.outcome import conventional_event
+from logitcore.model.spec import Spec, Term
+from logitcore.model.syntax import Name, label, parse_expression
+from logitcore.model.variables import TRUTH_LEVELS
+
+# For each form of outcome: its name, and the labels of its columns.
+OUTCOME_FORMS = {
+    "binary": ("Two values, such as yes or no", "Column", ""),
+    "trials": ("Successes out of trials", "Successes", "Trials"),
+    "failures": ("Successes and failures", "Successes", "Failures"),
+    "proportion": ("A proportion with its trials", "Proportion", "Trials"),
+}
+NUMBER_FORMS = {
+    "{}": "number",
+    "factor({})": "category",
+    "log({})": "log",
+    "log10({})": "log, base 10",
+    "sqrt({})": "square root",
+}
+
+
+@dataclass(frozen=True)
+class Select:
+    name: str
+    label: str
+    value: str
+    options: dict[str, str]  # labels by value
+
+
+@dataclass(frozen=True)
+class PredictorControl:
+    position: int
+    column: ColumnOverview
+    variable: str  # empty while unticked
+    form: Select | None
+    reference: Select | None
+
+
+@dataclass(frozen=True)
+class Controls:
+    overview: Overview
+    spec: Spec
+
+    @cached_property
+    def formula(self) -> str:
+        return write_formula(self.spec)
+
+    @cached_property
+    def outcome(self) -> list[Select]:
+        outcome = self.spec.outcome
+        forms = {form: names[0] for form, names in OUTCOME_FORMS.items()}
+        _, response, partner = OUTCOME_FORMS[outcome.form]
+        selects = [
+            Select("form", "Kind", outcome.form, forms),
+            self._column_select("response", response, outcome.response),
+        ]
+        if partner:
+            selects.append(self._column_select("partner", partner, outcome.partner))
+        elif values := self.outcome_values:
+            event = outcome.event or conventional_event(values)
+            options = {value: value for value in [*values, event] if value}
+            selects.append(Select("event", "Event", event, options))
+        return selects
+
+    @cached_property
+    def outcome_values(self) -> list[str]:
+        if not self.spec.outcome.response:
+            return []
+        response = parse_expression(self.spec.outcome.response)
+        if isinstance(response, Name):
+            return self.overview.by_name[response.column].outcomes
+        return list(TRUTH_LEVELS) if is_comparison(response) else []
+
+    def _column_select(self, name: str, caption: str, value: str) -> Select:
+        if self.spec.outcome.form == "binary":
+            columns = sorted(self.overview.columns, key=lambda column: column.distinct != 2)
+            options = {
+                str(Name(c.name)): c.name + (f" ({' / '.join(c.outcomes)})" * (c.distinct == 2))
+                for c in columns
+            }
+        else:
+            options = {str(Name(c.name)): c.name for c in self.overview.columns if c.is_number}
+        if value:
+            options.setdefault(value, label(value))
+        return Select(name, caption, value, options)
+
+    @cached_property
+    def predictors(self) -> list[PredictorControl]:
+        ticked = main_variables(self.spec)
+        outcome = self.spec.outcome
+        taken = (outcome if outcome.form == "failures" else outcome.replace(partner="")).columns
+        return [
+            self._predictor(position, column, ticked.get(column.name, ""))
+            for position, column in enumerate(self.overview.columns)
+            if column.name in ticked or column.name not in taken
+        ]
+
+    def _predictor(self, position: int, column: ColumnOverview, variable: str) -> PredictorControl:
+        form = reference = None
+        name = Name(column.name)
+        if variable and column.is_number:
+            options = {pattern.format(name): words for pattern, words in NUMBER_FORMS.items()}
+            options.setdefault(variable, label(variable))
+            form = Select(f"form-{position}", "Use as", variable, options)
+        as_category = f"factor({name})" in self.spec.variables or not column.is_number
+        if as_category and column.name in self.spec.predictor_columns and column.levels:
+            value = self.spec.references.get(column.name, column.levels[0])
+            levels = {level: level for level in column.levels}
+            reference = Select(f"reference-{position}", "Reference", value, levels)
+        return PredictorControl(position, column, variable, form, reference)
+
+    @cached_property
+    def terms(self) -> dict[str, Term]:
+        """Every term, by the value that stands for it in the form."""
+        return {str(position): term for position, term in enumerate(self.spec.terms)}
+
+    @cached_property
+    def extra_terms(self) -> dict[str, str]:
+        """Interactions, and other terms that no tick box stands for."""
+        ticked = {(variable,) for variable in main_variables(self.spec).values()}
+        return {key: _term_label(term) for key, term in self.terms.items() if term not in ticked}
+
+    @cached_property
+    def interaction(self) -> list[Select]:
+        singles = {key: _term_label(term) for key, term in self.terms.items() if len(term) == 1}
+        if len(singles) < 2:
+            return []
+        every = {key: _term_label(term) for key, term in self.terms.items()}
+        first, second, *_ = singles
+        return [
+            Select("first", "First term of the interaction", first, every),
+            Select("second", "Second term of the interaction", second, singles),
+        ]
+
+
+def _term_label(term: Term) -> str:
+    return " × ".join(map(label, term))

@@ -1,0 +1,114 @@
+"""Applies a submitted workbench form to the Spec that it was drawn from.
+
+The whole form is sent each time and compared with how it was drawn, so a request that overtakes
+an earlier one carries the earlier change too.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.http import QueryDict
+from pydantic import ValidationError
+
+from analyses.controls import Controls, Select
+from logitcore.errors import Refusal
+from logitcore.model import editing
+from logitcore.model.formula import read_formula
+from logitcore.model.outcome import conventional_event
+from logitcore.model.spec import Spec
+
+SETTING_GROUPS = ("view", "bootstrap")
+
+
+def apply_formula(controls: Controls, typed: str) -> Spec:
+    if typed.split() == controls.formula.split():
+        return controls.spec
+    return read_formula(typed, controls.overview.by_name, controls.spec)
+
+
+def apply_clicks(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    """`spec` is that of the controls, with any typed formula already applied."""
+    spec = _outcome(controls, posted, spec)
+    spec = _terms(controls, posted, spec)
+    spec = _predictors(controls, posted, spec)
+    if ("intercept" in posted) != controls.spec.intercept:
+        spec = spec.replace(intercept="intercept" in posted)
+    return editing.pruned(with_defaults(Controls(controls.overview, spec)))
+
+
+def with_defaults(controls: Controls) -> Spec:
+    """A stored Spec names its event, so it means the same whatever later conventions are."""
+    outcome = controls.spec.outcome
+    if outcome.form != "binary" or outcome.event:
+        return controls.spec
+    event = conventional_event(controls.outcome_values)
+    return controls.spec.replace(outcome=outcome.replace(event=event))
+
+
+def _changes(selects: Iterable[Select | None], posted: QueryDict) -> dict[str, str]:
+    return {
+        select.name: value
+        for select in selects
+        if select and (value := str(posted.get(select.name))) in select.options
+        if value != select.value
+    }
+
+
+def _outcome(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    changes = _changes(controls.outcome, posted)
+    if not changes:
+        return spec
+    outcome = spec.outcome.replace(**changes)
+    if changes.keys() & {"form", "response"}:
+        outcome = outcome.replace(event="")
+    if outcome.form == "binary":
+        outcome = outcome.replace(partner="")
+    spec = spec.replace(outcome=outcome)
+    if "response" in changes:
+        for column in outcome.replace(partner="").columns:
+            spec = editing.remove_predictor(spec, column)
+    return spec
+
+
+def _terms(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    for key in controls.extra_terms.keys() - posted.getlist("term"):
+        spec = editing.remove_term(spec, controls.terms[key])
+    if posted.get("action") == "interact":
+        chosen = (controls.terms.get(str(posted.get(s.name)), ()) for s in controls.interaction)
+        variables = tuple(dict.fromkeys(text for term in chosen for text in term))
+        if not 2 <= len(variables) <= 6:
+            raise Refusal("An interaction joins two to six different predictors.", "predictors")
+        spec = editing.add_interaction(spec, variables)
+    return spec
+
+
+def _predictors(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    ticked = set(posted.getlist("predictor"))
+    for control in controls.predictors:
+        name = control.column.name
+        for variable in _changes([control.form], posted).values():
+            spec = editing.replace_variable(spec, control.variable, variable)
+        for level in _changes([control.reference], posted).values():
+            spec = spec.replace(references=spec.references | {name: level})
+        if (str(control.position) in ticked) != bool(control.variable):
+            change = editing.remove_predictor if control.variable else editing.add_predictor
+            spec = change(spec, name)
+    return spec
+
+
+def apply_setting(spec: Spec, posted: QueryDict) -> Spec:
+    """A choice made beside a result. An empty value goes back to the default."""
+    group_name, _, field = str(posted.get("field")).partition(".")
+    group = getattr(spec, group_name) if group_name in SETTING_GROUPS else None
+    if group is None or field not in type(group).model_fields:
+        raise Refusal("That is not a setting.", "settings")
+    value: Any = posted.get("value", "")
+    if isinstance(entries := getattr(group, field), dict):
+        item = str(posted.get("item", ""))
+        value = {k: v for k, v in (entries | {item: value}).items() if v != ""}
+    elif not value:
+        value = type(group).model_fields[field].default
+    try:
+        return editing.pruned(spec.replace(**{group_name: group.replace(**{field: value})}))
+    except ValidationError as error:
+        raise Refusal(f"{error.errors()[0]['msg'].replace('Input', 'This')}.", "settings") from None

@@ -1,0 +1,1 @@
+"""Documents as pages, figures, text and files. Nothing here knows any statistics."""

@@ -1,0 +1,86 @@
+"""What a worker does."""
+
+import logging
+import time
+
+from celery import shared_task
+from django.db import close_old_connections
+
+from analyses import examples, jobs
+from analyses.models import Job
+from logitcore.data.reading import read_table
+from logitcore.data.storage import load_table
+from logitcore.document import Document
+from logitcore.errors import Refusal
+from logitcore.model.spec import Spec
+from logitcore.results import SECTIONS, compute
+from logitcore.sections.context import Context
+
+logger = logging.getLogger(__name__)
+
+PROGRESS_SECONDS = 0.2
+WATCH_SECONDS = 4
+
+_running: set[Job] = set()
+
+
+class ClaimLost(Exception):
+    """The job was cancelled, or given to another worker."""
+
+
+@shared_task(name=jobs.TASK)
+def run_job(key: str) -> None:
+    job = jobs.claim(key)
+    if job is None:
+        return
+    _running.add(job)
+    try:
+        jobs.finish(job, _compute(job))
+    except Refusal as refusal:
+        jobs.refuse(job, refusal)
+    except ClaimLost:
+        pass
+    except MemoryError:
+        jobs.fail(job, "There was not enough memory. Try fewer predictors or rows.")
+    except Exception:
+        logger.exception("Job %s failed", job.pk)
+        jobs.fail(job, "The computation failed. The server's log has the details.")
+    finally:
+        _running.discard(job)
+
+
+def _compute(job: Job) -> Document:
+    spec = Spec.model_validate_json(job.spec_json)
+    with job.dataset.table.open("rb") as file:
+        table = load_table(file, spec.columns)
+    reported = time.monotonic()
+
+    def progress(done: int, total: int) -> None:
+        nonlocal reported
+        if time.monotonic() - reported > PROGRESS_SECONDS:
+            reported = time.monotonic()
+            if not jobs.show_life(job, progress=done, total=total):
+                raise ClaimLost
+
+    sections = [section for section in SECTIONS if job.part in (section.tab, *section.offers)]
+    return compute(Context(table, spec, accepted=[job.part], progress=progress), sections)
+
+
+def warm_up() -> None:
+    """Pay for imports and first calls before the first click, not during it."""
+    example = examples.EXAMPLES["lobsters"]
+    table = read_table(example.read())
+    compute(Context(table, example.spec(table.columns)), SECTIONS)
+
+
+def keep_watch() -> None:
+    """Beside each worker: vouch for its job, and rescue the jobs of workers that died."""
+    while True:
+        time.sleep(WATCH_SECONDS)
+        try:
+            close_old_connections()
+            for job in list(_running):
+                jobs.show_life(job)
+            jobs.sweep()
+        except Exception as error:
+            logger.warning("Could not check on the jobs: %s", error)

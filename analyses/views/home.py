@@ -1,0 +1,67 @@
+"""A lab's home, and the ways to add to it."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from analyses import library
+from analyses.examples import EXAMPLES
+from analyses.forms import UploadForm
+from analyses.models import Analysis, Dataset
+from labs.access import MemberRequest, requires, signed_in
+from labs.models import Lab, Role
+from logitcore.data.limits import MAX_FILE_BYTES
+from logitcore.errors import Refusal
+
+
+@signed_in
+def home(request: MemberRequest) -> HttpResponse:
+    lab = Lab.objects.filter(memberships__user=request.user).order_by("memberships").first()
+    if lab is None:
+        raise Http404
+    return redirect("lab", lab.pk)
+
+
+@requires(Role.VIEWER, Lab)
+def lab_home(request: MemberRequest, lab: Lab) -> HttpResponse:
+    return _page(request, lab)
+
+
+def _page(request: MemberRequest, lab: Lab, error: str = "") -> HttpResponse:
+    context = {
+        "lab": lab,
+        "error": error,
+        "datasets": Dataset.objects.filter(lab=lab).defer("overview_json").order_by("-created_at"),
+        "analyses": Analysis.objects.filter(lab=lab).order_by("-changed_at"),
+        "examples": EXAMPLES,
+        "max_bytes": MAX_FILE_BYTES,
+        "max_megabytes": MAX_FILE_BYTES // 10**6,
+    }
+    return render(request, "analyses/home.html", context, status=422 if error else 200)
+
+
+@requires(Role.EDITOR, Lab)
+def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("lab", lab.pk)
+    form = UploadForm(request.POST, request.FILES)
+    if not form.is_valid():
+        return _page(request, lab, str(form.errors["file"][0]))
+    name = form.cleaned_data["file"].name
+    try:
+        dataset = library.add_dataset(lab, request.user, name, form.read())
+    except Refusal as refusal:
+        return _page(request, lab, f"{name} was not added. {refusal.message}")
+    return redirect("dataset", dataset.pk)
+
+
+@requires(Role.EDITOR, Lab)
+@require_POST
+def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
+    example = EXAMPLES.get(name)
+    if example is None:
+        raise Http404
+    dataset = library.add_dataset(lab, request.user, example.file, example.read(), None, example.credit)
+    spec = example.spec(dataset.overview.by_name)
+    run = library.add_analysis(dataset, request.user, example.title, spec)
+    return redirect("workbench", run.pk, "summary")

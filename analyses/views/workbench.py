@@ -1,0 +1,126 @@
+"""The workbench: choices on the left, results on the right, updated in place.
+
+Every htmx reply is a set of out-of-band pieces. While a job is pending, one piece asks for the next
+reply. All requests share one htmx lock, so a slow reply never lands on top of a newer one.
+"""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import push_url, reswap, retarget
+
+from analyses import edits, jobs, library
+from analyses.controls import Controls
+from analyses.forms import TitleForm
+from analyses.models import Analysis, Job, Run
+from analyses.render.html import present
+from analyses.results import Results, gather
+from labs.access import MemberRequest, requires
+from labs.models import Role
+from logitcore.errors import Refusal
+from logitcore.model.spec import Spec
+from logitcore.results import OFFERS, TABS
+
+PATIENCE_SECONDS = 0.4
+PIECES = "analyses/workbench/pieces.html"
+
+
+@requires(Role.VIEWER, Analysis)
+def latest(request: MemberRequest, analysis: Analysis) -> HttpResponse:
+    return redirect("workbench", analysis.runs.latest("created_at").pk, "summary")
+
+
+@requires(Role.EDITOR, Analysis)
+@require_POST
+def rename(request: MemberRequest, analysis: Analysis) -> HttpResponse:
+    form = TitleForm(request.POST)
+    if not form.is_valid():
+        return HttpResponse("Not saved: a title needs 1 to 200 characters.")
+    analysis.title = form.cleaned_data["title"]
+    analysis.save(update_fields=["title", "changed_at"])
+    return HttpResponse("")
+
+
+@requires(Role.VIEWER, Run)
+def workbench(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
+    context = _context(run, tab, gather(run, [tab]))
+    if "HX-Request" in request.headers:
+        return push_url(render(request, PIECES, context), request.path)
+    context |= {"lab": run.lab, "tabs": TABS, "controls": _controls(run)}
+    return render(request, "analyses/workbench.html", context)
+
+
+@requires(Role.VIEWER, Run)
+def progress(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
+    results = gather(run, [tab], PATIENCE_SECONDS)
+    redraw = results.stage != request.GET.get("stage")
+    return render(request, PIECES, _context(run, tab, results, redraw))
+
+
+@requires(Role.EDITOR, Run)
+@require_POST
+def edit(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
+    controls = _controls(run)
+    typed = request.POST.get("formula", "")
+    spec, errors = run.spec, {}
+    try:
+        if typed.strip() and request.POST.get("action") != "revert":
+            spec = edits.apply_formula(controls, typed)
+    except Refusal as refusal:
+        errors = {"typed": typed, "typing_error": refusal.message}
+    try:
+        spec = edits.apply_clicks(controls, request.POST, spec)
+    except Refusal as refusal:
+        errors["click_error"] = refusal.message
+    return _advance(request, run, tab, spec, errors | {"controls": Controls(controls.overview, spec)})
+
+
+@requires(Role.EDITOR, Run)
+@require_POST
+def change_setting(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
+    try:
+        return _advance(request, run, tab, edits.apply_setting(run.spec, request.POST), {})
+    except Refusal as refusal:
+        context = _context(run, tab, gather(run, [tab]), redraw=False)
+        response = render(request, PIECES, context | {"setting_error": refusal.message})
+        return reswap(retarget(response, "find .message"), "innerHTML")
+
+
+@requires(Role.EDITOR, Run)
+@require_POST
+def control_job(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
+    part = request.POST.get("part")
+    if part not in (tab, *OFFERS) or not run.spec.outcome.chosen:
+        raise Http404
+    job = jobs.request(run.analysis.dataset, part, run.spec)
+    (jobs.cancel if request.POST.get("action") == "cancel" else jobs.retry)(job)
+    return render(request, PIECES, _context(run, tab, gather(run, [tab])))
+
+
+def _advance(
+    request: MemberRequest, run: Run, tab: str, spec: Spec, extra: dict[str, Any]
+) -> HttpResponse:
+    changed = spec != run.spec
+    if changed:
+        jobs.withdraw(run.analysis.dataset, tab, run.spec)
+        run = library.add_run(run.analysis, request.user, spec)
+    response = render(request, PIECES, _context(run, tab, gather(run, [tab])) | extra)
+    return push_url(response, reverse("workbench", args=[run.pk, tab])) if changed else response
+
+
+def _controls(run: Run) -> Controls:
+    return Controls(run.analysis.dataset.overview, run.spec)
+
+
+def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[str, Any]:
+    stuck = results.unfinished
+    context = {"run": run, "tab": tab, "results": results, "redraw": redraw, "stuck": stuck}
+    context["message_slots"] = ("outcome", "predictors", "model", "formula")
+    if stuck and stuck.state == Job.State.REFUSED:
+        context["refusal"] = stuck
+    if results.tabs and not stuck and redraw:
+        context["page"] = present(results.document, results.offers)
+    return context

@@ -1,0 +1,1 @@
+"""Who may see what: people, labs, and the one access function."""

@@ -1,0 +1,3 @@
+from logitweb.cli import main
+
+main()

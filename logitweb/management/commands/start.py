@@ -1,0 +1,89 @@
+import signal
+import threading
+import webbrowser
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.wsgi import get_wsgi_application
+from filelock import FileLock, Timeout
+from waitress import create_server
+
+from analyses import jobs
+from labs import links
+from labs.models import User
+from logitcore.data.limits import MAX_FILE_BYTES
+from logitweb.celery import app
+from logitweb.supervisor import SupervisedWorker
+
+QUEUES = (jobs.QUICK, jobs.QUICK, jobs.LONG)
+WORKER_START_SECONDS = 120
+WEB_THREADS = 24  # most of them only wait for a job to finish
+
+
+class Command(BaseCommand):
+    help = "Run the web application with its workers. --data-dir DIR chooses where data is kept."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        parser.add_argument("--no-browser", action="store_true")
+        parser.add_argument("--no-workers", action="store_true", help="when they run elsewhere")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), ExitStack() as stack:
+            try:
+                stack.enter_context(FileLock(settings.DATA_DIR / "start.lock", blocking=False))
+            except Timeout:
+                raise CommandError(f"Logitweb is already running at {links.address()}") from None
+            server = _listen(options["host"], options["port"])
+            stack.callback(server.close)
+            call_command("migrate", verbosity=0)
+            if not options["no_workers"]:
+                _start_workers(stack)
+            links.remember_address(f"http://127.0.0.1:{server.effective_port}")
+            self._announce(open_browser=not options["no_browser"])
+            server.run()
+
+    def _announce(self, open_browser: bool) -> None:
+        url = links.address()
+        self.stdout.write(f"Logitweb is running at {url} (Ctrl-C stops it).")
+        self.stdout.write(f"Your data is kept in {settings.DATA_DIR}")
+        if not User.objects.exists():
+            url = links.new_link(None)
+            self.stdout.write(f"Open this one-time link to make your account and lab:\n\n  {url}\n")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+
+
+def _listen(host: str, port: int) -> Any:
+    try:
+        return create_server(
+            get_wsgi_application(),
+            host=host,
+            port=port,
+            threads=WEB_THREADS,
+            max_request_body_size=2 * MAX_FILE_BYTES,
+        )
+    except (OSError, OverflowError, ValueError) as error:
+        raise CommandError(f"Cannot listen on port {port} ({error}). Try another --port.") from None
+
+
+def _start_workers(stack: ExitStack) -> None:
+    if not settings.REDIS_URL:
+        # Made once here, because workers that start together would race to create them.
+        with app.connection_for_write() as connection:
+            for queue in set(QUEUES):
+                connection.default_channel.queue_declare(queue)
+    workers = []
+    for queue in QUEUES:
+        workers.append(SupervisedWorker(queue))
+        stack.callback(workers[-1].stop)
+    for _ in range(WORKER_START_SECONDS * 10):
+        if all(worker.ready.wait(0.1) for worker in workers):
+            return
+    raise CommandError("The workers did not start. If REDIS_URL is set, is Redis running?")

@@ -1,0 +1,1 @@
+"""`site` runs the web application; `base` is all that `analyse` needs."""

@@ -1,0 +1,142 @@
+"""Real processes for tests and benchmarks: Logitweb itself, Redis, PostgreSQL and Chromium."""
+
+import os
+import re
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
+AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+SETTINGS = ("REDIS_URL", "DATABASE_URL", "LOGITWEB_URL", "LOGITWEB_DATA_DIR")
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return result
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def program(name, extra_folders=()):
+    path = os.pathsep.join([*map(str, extra_folders), os.environ["PATH"]])
+    return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
+
+
+class Logitweb:
+    def __init__(self, folder, command=MANAGE, **settings):
+        self.folder, self.command, self.port = Path(folder), command, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = {k: v for k, v in os.environ.items() if k not in SETTINGS} | settings
+        self.log = self.folder / "log.txt"
+
+    def arguments(self, *arguments):
+        return [*self.command, *arguments, "--data-dir", str(self.folder / "data")]
+
+    def run(self, *arguments):
+        return subprocess.run(
+            self.arguments(*arguments), env=self.environment, capture_output=True, text=True
+        )
+
+    def start(self):
+        arguments = self.arguments("start", "--no-browser", "--port", str(self.port))
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                arguments, env=self.environment, cwd=self.folder, stdout=log, stderr=log
+            )
+        wait_for(lambda: "kept in" in self.output or self.process.poll() is not None, 120)
+        assert self.process.poll() is None, self.output
+        return self
+
+    @property
+    def output(self):
+        return self.log.read_text()
+
+    @property
+    def set_up_link(self):
+        return wait_for(lambda: re.search(r"http://\S+/welcome/\S+", self.output))[0]
+
+    def workers(self, queue=""):
+        children = psutil.Process(self.process.pid).children()
+        alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
+        return [child for child in alive if not queue or queue in child.cmdline()]
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+        return self.process.wait(30)
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
+
+
+@contextmanager
+def _serving(command, port, stop=signal.SIGTERM, **options):
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
+        try:
+            wait_for(lambda: is_listening(port))
+            yield
+        finally:
+            process.send_signal(stop)
+
+
+@contextmanager
+def redis():
+    port = free_port()
+    command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
+    with _serving(command, port):
+        yield f"redis://127.0.0.1:{port}/0"
+
+
+@contextmanager
+def postgresql():
+    # Debian keeps the server's programs off the PATH, and the server refuses to run as root.
+    tools = Path(program("initdb", Path("/usr/lib/postgresql").glob("*/bin"))).parent
+    port = free_port()
+    with tempfile.TemporaryDirectory() as folder:
+        options = {"cwd": folder, "user": "nobody" if AS_ROOT else None}
+        if AS_ROOT:
+            shutil.chown(folder, "nobody")
+        create = [tools / "initdb", "-D", folder, "-U", "lab", "-A", "trust", "-E", "UTF8", "-N"]
+        subprocess.run(create, check=True, capture_output=True, **options)
+        command = [tools / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
+        with _serving([*command, "-F"], port, signal.SIGINT, stderr=subprocess.DEVNULL, **options):
+            ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
+            wait_for(lambda: subprocess.run(ready).returncode == 0)
+            yield f"postgres://lab@127.0.0.1:{port}/postgres"
+
+
+@contextmanager
+def chromium():
+    """The system's Chromium or Chrome if there is one, and otherwise Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    with sync_playwright() as playwright:
+        path = next(filter(None, found), playwright.chromium.executable_path)
+        if not Path(path).exists():
+            pytest.skip("Chromium is not installed: run `playwright install chromium`")
+        yield playwright.chromium.launch(executable_path=path)
