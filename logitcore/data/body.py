@@ -11,7 +11,7 @@ from logitcore.data.missing import EVERY_SPELLING
 from logitcore.data.wording import quoted, row_list
 from logitcore.errors import Refusal
 
-SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
+_SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
 _FOOTER_ROWS = 20
 
 
@@ -19,7 +19,7 @@ def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
     """Positions of the rows that are not blank, comments, repeated names or a footer."""
     body = grid.occupied[grid.occupied > header[-1]]
     for kind, found in (
-        ("placeholders for units", _no_units(grid, body[:1])),
+        ("a row of dashes", _dashes(grid, body[:1])),
         ("a comment", _comments(grid, body)),
         ("a repeat of the column names", _repeats(grid, body, header)),
     ):
@@ -31,10 +31,11 @@ def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
     return body
 
 
-def _no_units(grid: Grid, first: Ints) -> Ints:
-    """A row of units in which no column has one."""
+def _dashes(grid: Grid, first: Ints) -> Ints:
+    """A rule under the names, or a row of units in which no column has one."""
     cells = {cell for row in grid.rows(first) for cell in row}
-    return first if len(grid.columns) > 1 and cells <= {"", "-", "–", "[-]", "(-)"} else first[:0]
+    are_dashes = all(re.fullmatch(r"[(\[]?[-–:=]*[)\]]?", cell) for cell in cells)
+    return first if are_dashes and len(grid.columns) > 1 else first[:0]
 
 
 def _comments(grid: Grid, body: Ints) -> Ints:
@@ -78,7 +79,7 @@ def _without_footer(grid: Grid, head: Head, body: Ints, notes: list[str]) -> Int
 
 
 def _is_summary(cells: Row) -> bool:
-    return bool(re.fullmatch(SUMMARY_LABEL, cells[0])) and all(
+    return bool(re.fullmatch(_SUMMARY_LABEL, cells[0])) and all(
         cell in EVERY_SPELLING or NUMBER_LIKE.fullmatch(cell) for cell in cells[1:]
     )
 
@@ -89,7 +90,8 @@ def _is_remark(head: Head, row: Row, column: int) -> bool:
     if len(head.used) < 2 or column > head.used[0] or NUMBER_LIKE.fullmatch(label):
         return False
     if others:
-        return 2 * len(others) < len(head.used) and re.match(r"\w+:( |$)", label) is not None
+        is_phrase = re.match(r"\w+:( |$)", label) or (column in head.numeric and " " in label)
+        return bool(is_phrase) and 2 * len(others) < len(head.used)
     is_no_code = " " in label or not any(map(str.isalnum, label))
     return label not in EVERY_SPELLING and (column in head.numeric or is_no_code)
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from logitcore.arrays import Floats, Ints
 from logitcore.data import missing
-from logitcore.data.grid import Cells, RawColumn, among, blanked, matches, may_hold
+from logitcore.data.grid import Cells, RawColumn, among, blanked, matches, may_hold, with_points
 from logitcore.data.levels import merge_spellings
 from logitcore.data.marks import Habits, choose_marks, proven_marks
 from logitcore.data.numerals import Numerals, plain_numbers
@@ -59,7 +59,7 @@ def _draft(column: RawColumn) -> _Draft:
     if numbers is not None:
         return _Draft(column, known, spellings, numbers, marks=marks)
     if marks == {","} and not may_hold(known, "."):  # the fast path for decimal commas
-        pointed = pc.replace_substring(known, ",", ".")
+        pointed = with_points(known)
         if (numbers := plain_numbers(pointed)) is not None:
             return _Draft(column, pointed, spellings, numbers, marks=marks)
     if _is_number_column(numerals := Numerals(known)):

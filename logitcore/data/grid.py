@@ -17,6 +17,7 @@ Row = list[str]
 Merge = tuple[tuple[int, int], tuple[int, int]]  # first and last (row, column), from zero
 
 TEXT = pa.large_string()  # what pandas keeps strings in, so nothing is copied later
+_COMMA_TO_POINT = bytes.maketrans(b",", b".")
 _INVISIBLE = " \t\n\r\v\f\u00a0\u2007\u2009\u200b\u200e\u200f\u202f\u2060\u3000\ufeff"
 
 
@@ -61,6 +62,16 @@ def trimmed(cells: Cells) -> Cells:
 def may_hold(cells: Cells, character: str) -> bool:
     """A quick look at the memory behind the cells, where null cells can linger."""
     return any((piece == ord(character)).any() for piece in _bytes(cells))
+
+
+def with_points(cells: Cells) -> Cells:
+    """Commas become points. One byte replaces another, so the cells' offsets can be shared."""
+    chunks = []
+    for chunk in getattr(cells, "chunks", [cells]):
+        validity, offsets, data = chunk.buffers()
+        buffers = [validity, offsets, pa.py_buffer(bytes(data or b"").translate(_COMMA_TO_POINT))]
+        chunks.append(pa.Array.from_buffers(TEXT, len(chunk), buffers, offset=chunk.offset))
+    return pa.chunked_array(chunks, TEXT)
 
 
 def _bytes(cells: Cells) -> Iterator[NDArray[np.int8]]:

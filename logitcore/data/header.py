@@ -58,7 +58,10 @@ class Head:
         return bool(cells) and not any(NUMBER_LIKE.fullmatch(cell) for cell in cells)
 
     def _first_wide_row(self) -> int:
-        enough = max(min(len(self.used), 2), (len(self.used) + 1) // 2)
+        has_columns = len(self.used) > 1 or any(
+            _filled(row) > 1 and self.is_labels(row) for row in self.rows
+        )
+        enough = max(2 if has_columns else 1, (len(self.used) + 1) // 2)
         wide = [i for i, row in enumerate(self.rows) if _filled(row) >= enough] or [0]
         for at, below in pairwise(wide):
             row, following = self.rows[at], self.rows[below]
@@ -76,13 +79,16 @@ class Head:
         if lower == upper + 1 and not self._adjacent(upper):
             return True
         is_grouped = lower == upper + 1 and not all(row[i] for i in self.used)
-        return not is_grouped and all(_filled(title) < _filled(row) for title in above)
+        widest = max(_filled([title[i] for i in self.used]) for title in above)
+        return not is_grouped and widest < _filled([row[i] for i in self.used])
 
     def _continues(self, upper: Row, lower: Row) -> bool:
         if not self._is_fresh_labels(lower):
             return self._interlock(upper, lower)
         labels = [lower[i] for i in self.numeric if lower[i] not in EVERY_SPELLING]
-        return not self._is_complete(upper) or len(labels) > 1 or bool(_UNIT.fullmatch(labels[0]))
+        # "ND, ND" under complete names is a first row of strays.
+        are_units = len(set(labels)) > 1 or any(map(_UNIT.fullmatch, labels))
+        return are_units or not self._is_complete(upper)
 
     def _interlock(self, upper: Row, lower: Row) -> bool:
         """Labels under a merged name can be numbers, such as years. Each row fills the other."""

@@ -8,7 +8,6 @@ import pyarrow.compute as pc
 
 from logitcore.arrays import Floats, Ints
 from logitcore.data import missing
-from logitcore.data.body import SUMMARY_LABEL
 from logitcore.data.grid import among, matches
 from logitcore.data.numerals import Numerals
 from logitcore.data.table import Column
@@ -69,7 +68,7 @@ def _about_category(column: Column, rows: Ints) -> Iterator[str]:
         yield f"{name} holds two-letter codes. Any NA among them was read as missing."
     if cells.null_count >= len(levels) == len(cells) - cells.null_count > 1 and cells[0].is_valid:
         yield f"Blank cells in {name} are missing. If they mean “as above”, fill them in."
-    totals = levels.filter(matches(levels, SUMMARY_LABEL) & matches(levels, "(?i).*total.*"))
+    totals = levels.filter(matches(levels, "(?i)(.* )?(sub-?)?totals?:?"))
     if len(totals):
         found = row_list(rows[among(cells, totals.to_pylist())])
         yield f"{name} says {quoted(totals[0].as_py())} in {found}. Delete any row of totals."

@@ -22,10 +22,12 @@ def outline(head: str) -> list[str]:
 
 
 def find_separator(lines: list[str]) -> str:
+    width, count = Counter(len(re.findall("[^ \t]+", line)) for line in lines).most_common(1)[0]
     candidates = [mark for mark in _BY_PREFERENCE if _parts_columns(mark, lines)]
+    if width > 1 and count == len(lines):  # spaces fit every line, so a rival must do as well
+        candidates = [mark for mark in candidates if all(mark in line for line in lines[1:])]
     if candidates:
         return max(candidates, key=lambda mark: _longest_run(mark, lines))
-    width, count = Counter(len(line.split()) for line in lines).most_common(1)[0]
     return " " if width > 1 and count >= 0.8 * (len(lines) - 2) else NO_SEPARATOR
 
 

@@ -30,7 +30,14 @@ def test_lines_above_the_names_are_skipped(above):
 
 @pytest.mark.parametrize(
     "below",
-    ["\nSource: field notes\n", "# end\n", "Total,,7.25\n", "\nTotal,,7.25\nMean,,1.8\n", "```\n"],
+    [
+        "\nSource: field notes\n",
+        "Checked by Ann, 2025\n",
+        "# end\n",
+        "Total,,7.25\n",
+        "\nTotal,,7.25\nMean,,1.8\n",
+        "```\n",
+    ],
 )
 def test_lines_below_the_data_are_left_out_with_a_note(below):
     table = read(CLEAN + below)
@@ -52,6 +59,7 @@ def test_lines_below_the_data_are_left_out_with_a_note(below):
         CLEAN.replace(",", ",,"),
         CLEAN.replace(",", " ").replace("1.5\n", "1.5\n# second visit\n"),
         "y,site,x,\n" + BODY,
+        "y,site,x\n---,---,---\n" + BODY,
         "y,site,x\n-,,-\n" + BODY,
         ",,,,\n" + "".join(f",,{line}\n" for line in CLEAN.splitlines()),
         "".join(f"{i - 1 if i else ''},{line}\n" for i, line in enumerate(CLEAN.splitlines())),
@@ -110,9 +118,14 @@ def test_odd_rows_keep_their_places_in_a_file_of_many_blocks():
     assert table.rows[-1] == 40_001 + 40
 
 
-def test_a_first_row_with_a_stray_is_not_a_second_header():
-    table = read("site,x\nA1,lost\n" + "".join(f"B{i},{i}\n" for i in range(12)))
+@pytest.mark.parametrize("first", ["A1,lost,,", "A1,lost,lost,", "A1,lost,lost,flooded"])
+def test_a_first_row_of_strays_is_not_a_header(first):
+    table = read(f"site,x,z,\n{first}\n" + "".join(f"B{i},{i},1,\n" for i in range(12)))
     assert values(table)["x"] == [None, *range(12)]
+
+
+def test_subtotals_are_pointed_at():
+    assert noted(read("site,y\nHoy,1\nHoy,2\nHoy Total,3\nYell,1\n"), "Hoy Total", "row 4")
 
 
 def test_row_names_that_are_words_are_kept():

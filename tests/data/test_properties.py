@@ -54,6 +54,8 @@ def test_text_files_read_back(table, data):
     quoting = pick(csv.QUOTE_MINIMAL, csv.QUOTE_ALL)
     if separator == " " and above == ["Nest survey"]:
         above = ["# Nest survey"]
+    if separator == " " and any("a;b" in cells for cells in table.values()):
+        quoting = csv.QUOTE_ALL  # or it could be a title above semicolons
     file = io.StringIO(newline="")
     file.writelines(line + line_end for line in above)
     writer = csv.writer(file, delimiter=separator, lineterminator=line_end, quoting=quoting)
