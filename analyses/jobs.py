@@ -65,7 +65,9 @@ def _send(job: Job) -> None:
     try:
         signature(TASK, args=(str(job.pk),)).apply_async(queue=QUICK if job.part in TABS else LONG)
     except Exception:
-        logger.warning("The broker did not take job %s. The sweep will send it.", job.pk, exc_info=True)
+        logger.warning(
+            "The broker did not take job %s. The sweep will send it.", job.pk, exc_info=True
+        )
 
 
 def _change(jobs: QuerySet[Job], **fields: Any) -> bool:
@@ -121,7 +123,7 @@ def sweep() -> None:
     _change(
         stranded.filter(state=State.RUNNING, attempts__gte=MAX_ATTEMPTS),
         state=State.FAILED,
-        message=f"The computation was interrupted {MAX_ATTEMPTS} times, perhaps for lack of memory.",
+        message=f"The work was interrupted {MAX_ATTEMPTS} times, perhaps for lack of memory.",
     )
     for job in stranded.only("part"):
         if _change(stranded.filter(pk=job.pk), state=State.QUEUED, claim=None):

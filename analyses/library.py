@@ -49,4 +49,6 @@ def add_analysis(dataset: Dataset, author: User, title: str, spec: Spec) -> Run:
 def add_run(analysis: Analysis, author: User, spec: Spec) -> Run:
     analysis.formula = write_formula(spec) if spec.outcome.chosen else ""
     analysis.save(update_fields=["formula", "changed_at"])
-    return analysis.runs.create(lab_id=analysis.lab_id, author=author, spec_json=spec.model_dump_json())
+    return analysis.runs.create(
+        lab_id=analysis.lab_id, author=author, spec_json=spec.model_dump_json()
+    )

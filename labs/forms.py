@@ -22,7 +22,9 @@ class PasswordForm(forms.Form):
 
 class SetUpForm(PasswordForm):
     name = forms.CharField(label="Your name", max_length=100)
-    email = forms.EmailField(max_length=254, help_text="You sign in with it. Nothing is sent to it.")
+    email = forms.EmailField(
+        max_length=254, help_text="You sign in with it. Nothing is sent to it."
+    )
     lab = forms.CharField(label="Name of your lab", max_length=100)
     field_order = ["name", "lab", "email", "password"]
 

@@ -29,7 +29,9 @@ def new_link(user: User | None) -> str:
     """A link that replaces any earlier one for the same person."""
     token = secrets.token_urlsafe(32)
     OneTimeLink.objects.filter(user=user).delete()
-    OneTimeLink.objects.create(digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME)
+    OneTimeLink.objects.create(
+        digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME
+    )
     return address() + reverse("welcome", args=[token])
 
 

@@ -25,7 +25,7 @@ Series = Annotated[Any, Plain]  # given as an array, kept as a list
 
 
 class Setting(BaseModel):
-    """A choice offered beside a result. It sets `field` of the Spec, or one `item` of that field."""
+    """A choice offered beside a result. It sets `field` of the Spec, or one `item` of it."""
 
     field: str
     item: str = ""
@@ -74,7 +74,7 @@ class Code(Card):
     text: str
 
 
-ColumnKind = Literal["text", "count", "number", "statistic", "ratio", "percent", "p"]
+ColumnKind = Literal["text", "count", "number", "statistic", "ratio", "probability", "percent", "p"]
 
 
 class Column(BaseModel):

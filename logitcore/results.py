@@ -32,6 +32,7 @@ class Section:
 
 
 OVERVIEW = Section("overview", "overview", "")
+READING = Section("reading", "summary", "summary")
 SECTIONS = [
     Section("sentences", "effects", "summary"),
     Section("curves", "curves", "summary"),
@@ -39,6 +40,7 @@ SECTIONS = [
     Section("equation", "coefficients", "summary"),
     Section("summary", "summary", "summary", ("summary",)),
     Section("rows_left_out", "summary", "summary", ("rows_left_out",)),
+    READING,
     Section("forest", "effects", "effects"),
     Section("odds_ratios", "effects", "effects", ("odds_ratios",)),
     Section("probabilities", "probabilities", "effects", ("probabilities",)),

@@ -1,7 +1,9 @@
 """How numbers and lists are written for people. All rounding for display happens here."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+
+from logitcore.arrays import Ints
 
 MINUS = "−"
 NO_VALUE = "–"
@@ -43,7 +45,8 @@ def percent(share: float) -> str:
 def p_value(p: float) -> str:
     if p < 0.0001:
         return "<0.0001"
-    return decimal(p, 4 if p < 0.001 else 3)
+    # A fourth decimal where three would hide which side of 0.05 it is on.
+    return decimal(p, 4 if p < 0.001 or 0.0495 <= p < 0.05 else 3)
 
 
 def p_equals(p: float) -> str:
@@ -51,11 +54,32 @@ def p_equals(p: float) -> str:
     return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
 
 
-def ratio(value: float | None) -> str:
-    """An odds ratio near 1 carries its information in its distance from 1."""
-    if value is None or not 0 < abs(value - 1) < 0.1:
-        return number(value)
-    return decimal(value, min(1 - math.floor(math.log10(abs(value - 1))), 8))
+def aligned(value: float, places: int) -> str:
+    """With the decimals of its neighbours, unless that would leave it under two digits."""
+    readable = value == 0 or 10.0 ** (1 - places) <= abs(value) < 1e7
+    return decimal(value, places) if readable else number(value, 2 if abs(value) < 1 else 3)
+
+
+def common_places(values: Iterable[float]) -> int:
+    """Decimals that give three digits to most of the values."""
+    sizes = sorted(abs(value) for value in values if value)
+    return min(max(2 - math.floor(math.log10(sizes[len(sizes) // 4])), 2), 5) if sizes else 2
+
+
+def near_one(value: float, places: int) -> str:
+    """An odds ratio or a probability near 1 carries its information in its distance from 1."""
+    distance = abs(value - 1)
+    if 1e-9 < distance < 2 * 10.0**-places:
+        return decimal(value, 1 - math.floor(math.log10(distance)))
+    return number(value) if value >= 100 else aligned(value, places)
+
+
+def ratio(value: float) -> str:
+    return near_one(value, 2)
+
+
+def probability(value: float) -> str:
+    return near_one(value, 3)
 
 
 def round_step(size: float) -> float:
@@ -74,7 +98,7 @@ def counted(count: float, noun: str) -> str:
     return f"{count:,.0f} {noun}" + ("" if count == 1 else "s")
 
 
-def listed(items: Iterable[str], most: int = 8, joiner: str = "and") -> str:
+def listed(items: Iterable[str], most: int = 5, joiner: str = "and") -> str:
     words = list(items)
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most:,} more"]
@@ -82,8 +106,13 @@ def listed(items: Iterable[str], most: int = 8, joiner: str = "and") -> str:
 
 
 def quoted(text: str) -> str:
-    return f"“{text}”"
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
 
 
-def row_list(rows: Sequence[int], most: int = 8) -> str:
-    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows), most)
+def quoted_list(items: Iterable[str], joiner: str = "and") -> str:
+    return listed(map(quoted, items), joiner=joiner)
+
+
+def row_list(rows: Ints) -> str:
+    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows.tolist()))

@@ -15,14 +15,14 @@ _PEEK = text(_WAITING)
 _TAKE = text(f"DELETE FROM kombu_message WHERE id = ({_WAITING}) RETURNING payload")
 
 
-class Channel(sqlalchemy.Channel):  # type: ignore[misc]
+class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Any:
         engine = super()._engine_from_config()
         with engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         return engine
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
         """kombu's own poll takes the write lock and keeps every message. This one is light enough
         to run fifty times a second on a laptop."""
         engine, _ = self._open()
@@ -34,6 +34,6 @@ class Channel(sqlalchemy.Channel):  # type: ignore[misc]
         return json.loads(payload)
 
 
-class Transport(sqlalchemy.Transport):  # type: ignore[misc]
+class Transport(sqlalchemy.Transport):
     Channel = Channel
     polling_interval = 0.02

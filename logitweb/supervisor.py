@@ -43,7 +43,9 @@ class SupervisedWorker(threading.Thread):
                         self.ready.set()
             if self._stopping.wait(RESTART_PAUSE):
                 return
-            logger.warning("A %s worker ended (%s). Starting another.", self.queue, process.returncode)
+            logger.warning(
+                "A %s worker ended (%s). Starting another.", self.queue, process.returncode
+            )
             self._process = self._spawn()
 
     def stop(self) -> None:

@@ -59,8 +59,8 @@ class Logitweb:
             self.arguments(*arguments), env=self.environment, capture_output=True, text=True
         )
 
-    def start(self):
-        arguments = self.arguments("start", "--no-browser", "--port", str(self.port))
+    def start(self, *options):
+        arguments = self.arguments("start", "--no-browser", "--port", str(self.port), *options)
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
                 arguments, env=self.environment, cwd=self.folder, stdout=log, stderr=log

@@ -1,6 +1,7 @@
 """Table cells as they are shown, the same in every format."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from logitcore import wording
@@ -9,7 +10,7 @@ from logitcore.document import ColumnKind, Table
 FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "text": str,
     "count": lambda value: wording.decimal(value, 0),
-    "number": lambda value: wording.number(value, 4),
+    "probability": wording.probability,
     "statistic": lambda value: wording.decimal(value, 2),
     "ratio": wording.ratio,
     "percent": wording.percent,
@@ -18,8 +19,11 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
 
 
 def shown_cells(table: Table) -> list[list[str]]:
-    formats = [FORMATS[column.kind] for column in table.columns]
+    rows, kinds = table.cells(), [column.kind for column in table.columns]
+    cells = (pair for row in rows for pair in zip(kinds, row, strict=True))
+    places = wording.common_places(value for kind, value in cells if kind == "number" and value)
+    formats = [FORMATS.get(kind, partial(wording.aligned, places=places)) for kind in kinds]
     return [
         [wording.NO_VALUE if v is None else show(v) for show, v in zip(formats, row, strict=True)]
-        for row in table.cells()
+        for row in rows
     ]

@@ -16,6 +16,7 @@ COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#0
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down", "cross", "x", "star")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 INK = "#1f2933"
+GRID = "#eef1f4"
 HEIGHT = 420
 LARGEST_POINT = 22
 DODGE_WIDTH = 0.5
@@ -119,7 +120,7 @@ def _bars(mark: Mark) -> Json:
         "type": "bar",
         "x": mark.x,
         "y": mark.y,
-        "marker": {"color": _style(mark)[0], "opacity": 0.7},
+        "marker": {"color": _style(mark)[0], "opacity": 0.4},
         "hovertemplate": _hover(mark, "%{y:,} near %{x:.4~g}"),
     }
 
@@ -133,14 +134,23 @@ def _intervals(mark: Mark, figure: Figure, shift: float) -> Json:
         places = [levels.index(place) + shift for place in places]
     colour, symbol, dash = _style(mark)
     above, below = (
-        [None if None in (end, value) else abs(end - value) for end, value in zip(ends, values, strict=True)]
+        [
+            None if None in (end, value) else abs(end - value)
+            for end, value in zip(ends, values, strict=True)
+        ]
         for ends in (mark.high, mark.low)
     )
     estimate = f"%{{{along}:.3~g}} (%{{customdata[0]:.3~g}} to %{{customdata[1]:.3~g}})"
     return {
         along: values,
         across: places,
-        f"error_{along}": {"array": above, "arrayminus": below, "color": colour, "thickness": 1.6, "width": 4},
+        f"error_{along}": {
+            "array": above,
+            "arrayminus": below,
+            "color": colour,
+            "thickness": 1.6,
+            "width": 4,
+        },
         "customdata": list(zip(mark.low, mark.high, strict=True)),
         "text": categories,
         "mode": "lines+markers" if mark.joined else "markers",
@@ -150,7 +160,23 @@ def _intervals(mark: Mark, figure: Figure, shift: float) -> Json:
     }
 
 
-def _axis(axis: Axis, label_width: int) -> Json:
+def _log_ticks(values: list[float]) -> Json:
+    """Plotly's own labels on a log axis leave out the power of ten, so 20 reads as 2."""
+    decades = math.log10(max(values)) - math.log10(min(values))
+    if decades < 0.8:
+        return {}
+    first, last = (math.floor(math.log10(end(values))) for end in (min, max))
+    powers = range(first - 1, last + 2, math.ceil(decades / 8))
+    ticks = [
+        float(f"{lead}e{power}")
+        for power in powers
+        for lead in (1, 2, 5)[: 3 if decades < 3.5 else 1]
+    ]
+    ticks = [tick for tick in ticks if math.isfinite(tick)]
+    return {"tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
+
+
+def _axis(axis: Axis, values: list[Any], label_width: int) -> Json:
     drawn: Json = {
         "title": {"text": _text(axis.label, 55), "standoff": 10},
         "type": "log" if axis.scale == "log" else "linear",
@@ -164,9 +190,12 @@ def _axis(axis: Axis, label_width: int) -> Json:
         "minexponent": 7,
     }
     if axis.scale == "log":
-        drawn["minorloglabels"] = "complete"
+        drawn |= _log_ticks([value for value in values if value])
     if axis.scale == "probability":
-        drawn |= {"range": [-0.04, 1.04], "showgrid": True, "gridcolor": "#eef1f4"}
+        # The whole scale, unless the event is so rare that most of it would be empty.
+        highest = max(filter(None, values), default=1)
+        top = 1 if highest > 0.65 else 1.05 * highest
+        drawn |= {"range": [-0.04 * top, 1.04 * top], "showgrid": True, "gridcolor": GRID}
     if axis.categories:
         drawn |= {
             "tickvals": list(range(len(axis.categories))),
@@ -177,11 +206,14 @@ def _axis(axis: Axis, label_width: int) -> Json:
 
 
 def _layout(figure: Figure) -> Json:
-    x, y = _axis(figure.x, 22), _axis(figure.y, 44)
+    across = bool(figure.y.categories)
+    xs = [v for m in figure.marks for v in m.x + (m.low + m.high) * across]
+    ys = [v for m in figure.marks for v in m.y + m.high * (not across)]
+    x, y = _axis(figure.x, xs, 22), _axis(figure.y, ys, 44)
     height = HEIGHT
     if figure.y.categories:
         y |= {"range": y["range"][::-1], "showline": False, "ticks": "", "showgrid": True}
-        y |= {"gridcolor": "#eef1f4", "ticklabelstandoff": 8}
+        y |= {"gridcolor": GRID, "ticklabelstandoff": 8}
         lines = max(text.count("<br>") + 1 for text in y["ticktext"])
         height = 100 + (16 + 16 * lines) * len(figure.y.categories)
     rules = [mark for mark in figure.marks if mark.kind == "rule"]
@@ -196,14 +228,23 @@ def _layout(figure: Figure) -> Json:
         "bargap": 0.05,
         "hovermode": "closest",
         "showlegend": bool(figure.legend),
-        "legend": {"title": {"text": _text(figure.legend, 30)}, "tracegroupgap": 0, "itemwidth": 40},
+        "legend": {
+            "title": {"text": _text(figure.legend, 30)},
+            "tracegroupgap": 0,
+            "itemwidth": 40,
+        },
         "shapes": [shape for mark in rules for shape in _rules(mark)],
     }
 
 
 def _rules(mark: Mark) -> Iterator[Json]:
-    line = {"color": COLOURS[1] if mark.series else "#7b8794", "dash": "dash", "width": 1.6}
-    caption = {"text": _text(mark.series), "textposition": "end", "textangle": 0, "yanchor": "bottom"}
+    line = {"color": COLOURS[1] if mark.series else "#7b8794", "dash": "dash", "width": 2}
+    caption = {
+        "text": _text(mark.series),
+        "textposition": "end",
+        "textangle": 0,
+        "yanchor": "bottom",
+    }
     for at in mark.x:
         ends = {"x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
         yield {"type": "line", "line": line, "label": caption, **ends}

@@ -48,7 +48,11 @@ class Shown:
     def duration(self) -> str:
         assert isinstance(self.block, Offer)
         seconds = max(self.block.seconds, 1)
-        length = counted(round(seconds / 60), "minute") if seconds > 90 else counted(round(seconds), "second")
+        length = (
+            counted(round(seconds / 60), "minute")
+            if seconds > 90
+            else counted(round(seconds), "second")
+        )
         return f"It takes about {length}."
 
     @property

@@ -61,7 +61,9 @@ def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
     example = EXAMPLES.get(name)
     if example is None:
         raise Http404
-    dataset = library.add_dataset(lab, request.user, example.file, example.read(), None, example.credit)
+    dataset = library.add_dataset(
+        lab, request.user, example.file, example.read(), None, example.credit
+    )
     spec = example.spec(dataset.overview.by_name)
     run = library.add_analysis(dataset, request.user, example.title, spec)
     return redirect("workbench", run.pk, "summary")

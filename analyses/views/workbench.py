@@ -75,7 +75,9 @@ def edit(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
         spec = edits.apply_clicks(controls, request.POST, spec)
     except Refusal as refusal:
         errors["click_error"] = refusal.message
-    return _advance(request, run, tab, spec, errors | {"controls": Controls(controls.overview, spec)})
+    return _advance(
+        request, run, tab, spec, errors | {"controls": Controls(controls.overview, spec)}
+    )
 
 
 @requires(Role.EDITOR, Run)

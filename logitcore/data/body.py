@@ -8,8 +8,8 @@ from logitcore.arrays import Ints
 from logitcore.data.grid import Grid, Row, among, matches, may_hold, select
 from logitcore.data.header import NUMBER_LIKE, Head, is_comment
 from logitcore.data.missing import EVERY_SPELLING
-from logitcore.data.wording import quoted, row_list
 from logitcore.errors import Refusal
+from logitcore.wording import quoted, row_list
 
 _SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
 _FOOTER_ROWS = 20

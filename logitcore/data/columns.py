@@ -16,7 +16,7 @@ from logitcore.data.levels import merge_spellings
 from logitcore.data.marks import Habits, choose_marks, proven_marks
 from logitcore.data.numerals import Numerals, plain_numbers
 from logitcore.data.table import Column
-from logitcore.data.wording import quoted, quoted_list
+from logitcore.wording import quoted, quoted_list
 
 NUMBER_SHARE = 0.9
 _SAMPLE = 500

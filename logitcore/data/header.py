@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from logitcore.data.grid import Row
 from logitcore.data.missing import EVERY_SPELLING
-from logitcore.data.wording import quoted_list
 from logitcore.errors import Refusal
+from logitcore.wording import quoted_list
 
 NUMBER_LIKE = re.compile(r"(?!0/1$|1/0$)[-+−<>~≤≥]? ?[.,]?\d[\d.,:/'’\s-]*(?:[eE][-+]?\d+)?[%+]?")
 _UNIT = re.compile(r"[(\[].*[)\]]|[kcmµμn]?[gmlL][23²³]?|%|°.?|ha|h|s|min|days?|years?")

@@ -10,8 +10,8 @@ from logitcore.data.body import data_rows
 from logitcore.data.grid import Cells, Grid, RawColumn, Row, matches, select
 from logitcore.data.header import Head
 from logitcore.data.levels import tidied
-from logitcore.data.wording import column_letter, listed, quoted, row_list
 from logitcore.errors import Refusal
+from logitcore.wording import listed, quoted, row_list
 
 _LAY_OUT = "Put the column names in one row, with a row for each observation below it."
 
@@ -140,3 +140,9 @@ def _unique_names(given: dict[int, str], notes: list[str]) -> list[str]:
             notes.append(f"Column {letter} {fault}, so it is called {quoted(unique)}.")
         names.append(unique)
     return names
+
+
+def column_letter(position: int) -> str:
+    """0 is A and 26 is AA, as in a spreadsheet."""
+    before, last = divmod(position, 26)
+    return (column_letter(before - 1) if before else "") + chr(ord("A") + last)

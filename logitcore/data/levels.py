@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitcore.data.grid import TEXT, Cells, matches
-from logitcore.data.wording import quoted, quoted_list
+from logitcore.wording import quoted, quoted_list
 
 _YES_NO_WORDS = {"yes", "no", "true", "false", "present", "absent"}
 _YES_NO_LETTERS = ({"y", "n"}, {"t", "f"})

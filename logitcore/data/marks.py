@@ -7,8 +7,8 @@ import numpy as np
 from logitcore.arrays import Flags, Ints
 from logitcore.data.grid import RawColumn, matches
 from logitcore.data.numerals import OTHER_MARK, Numerals
-from logitcore.data.wording import quoted
 from logitcore.errors import Refusal
+from logitcore.wording import quoted
 
 # Hundreds and up, whichever the decimal mark is: 950, 950.5 and 1,234.5, but not 123.456.
 _LARGE = r"\D?(?:\d{3}(?:[.,]\d\d?)?|\d+\D\d{3}\D\d.*)"

@@ -11,7 +11,7 @@ from logitcore.data import missing
 from logitcore.data.grid import among, matches
 from logitcore.data.numerals import Numerals
 from logitcore.data.table import Column
-from logitcore.data.wording import quoted, quoted_list, row_list
+from logitcore.wording import quoted, quoted_list, row_list
 
 _LEVELS_CHECKED = 5_000
 

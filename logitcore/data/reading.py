@@ -8,8 +8,8 @@ from logitcore.data.delimited import SAVE_AS, read_delimited
 from logitcore.data.layout import find_table
 from logitcore.data.pointers import pointers
 from logitcore.data.table import Table
-from logitcore.data.wording import quoted, quoted_list
 from logitcore.errors import Refusal
+from logitcore.wording import quoted, quoted_list
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")
 _OTHER_SIGNATURES = {

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection
-from typing import BinaryIO
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -35,7 +35,7 @@ def dump_table(table: Table) -> bytes:
     return sink.getvalue().to_pybytes()
 
 
-def load_table(file: BinaryIO, names: Collection[str] | None = None) -> Table:
+def load_table(file: IO[bytes], names: Collection[str] | None = None) -> Table:
     """Only the columns in `names`, when given, in the table's order. Unknown names are ignored."""
     parquet = pq.ParquetFile(file, pre_buffer=False)
     schema = parquet.schema_arrow

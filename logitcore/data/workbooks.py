@@ -19,8 +19,8 @@ from python_calamine import (
 
 from logitcore.data import limits
 from logitcore.data.grid import TEXT, Grid, trimmed
-from logitcore.data.wording import quoted, quoted_list
 from logitcore.errors import Refusal
+from logitcore.wording import quoted, quoted_list
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 

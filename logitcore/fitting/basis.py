@@ -50,7 +50,7 @@ def orthonormalise(matrix: Floats, trials: Floats) -> Basis:
     triangle = np.zeros((columns, columns))
     for rows in blocks:
         block = (matrix[rows] - centres) * np.sqrt(trials[rows, None])
-        triangle = np.linalg.qr(np.vstack([triangle, block]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, block]), mode="r"))
     sizes = np.linalg.norm(triangle + np.outer(triangle[:, 0], centres), axis=0)
     redundant = _redundant(triangle, sizes)
 

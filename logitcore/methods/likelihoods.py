@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import gammaln
 
+from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
 from logitcore.fitting.likelihood import deviance_terms
 
@@ -26,7 +27,7 @@ def likelihoods(fit: Fit) -> Likelihoods:
     chances = fit.link.chances(fit.eta[design.patterns.group])
     intercept = design.recipe.intercept
     null_eta = fit.link.quantile(np.array([successes.sum() / trials.sum()])) * intercept
-    log_likelihood = successes @ np.log(chances[0]) + failures @ np.log(chances[1])
+    log_likelihood = float(successes @ np.log(chances[0]) + failures @ np.log(chances[1]))
     if not design.one_trial_rows:
         log_likelihood += (
             gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)
@@ -40,7 +41,7 @@ def likelihoods(fit: Fit) -> Likelihoods:
     )
 
 
-def total(terms: np.ndarray) -> float:
+def total(terms: Floats) -> float:
     """A perfect fit has a deviance of zero, not of rounding error."""
     value = float(terms.sum())
     return value if value > 1e-11 else 0.0

@@ -40,9 +40,8 @@ def profile_limits(fit: Fit, weights: Floats, cutoff: float) -> tuple[Floats, Fl
         bracketed = (proposed > inside) & (proposed < np.minimum(outside, 3 * distances))
         proposed = np.where(bracketed, proposed, np.minimum((inside + outside) / 2, 3 * distances))
         positions = solution.positions + solution.tangents * (proposed - distances)[:, None]
-        active, positions, distances, inside, outside = (
-            values[~done] for values in (active, positions, proposed, inside, outside)
-        )
+        active, positions, distances = active[~done], positions[~done], proposed[~done]
+        inside, outside = inside[~done], outside[~done]
     estimates = weights @ fit.position
     return estimates - limits[: len(weights)], estimates + limits[len(weights) :]
 

@@ -66,7 +66,7 @@ def check_arithmetic(expression: Expression, columns: Collection[str]) -> None:
             case Name(column):
                 require_column(column, columns)
             case Call(function) if function not in FUNCTIONS:
-                known = listed(f"{name}()" for name in FUNCTIONS if name)
+                known = listed((f"{name}()" for name in FUNCTIONS if name), len(FUNCTIONS))
                 raise Refusal(f"{function}() cannot be used here. Use {known}.", "formula")
             case Call(function, _, names) if names != ("",):
                 raise Refusal(f"In {part}, give {function}() just one value.", "formula")

@@ -59,7 +59,9 @@ def pruned(spec: Spec) -> Spec:
     names = {label(str(part)) for part in parts}
     view = spec.view
     return spec.replace(
-        references={c: level for c, level in spec.references.items() if c in spec.predictor_columns},
+        references={
+            c: level for c, level in spec.references.items() if c in spec.predictor_columns
+        },
         view=view.replace(
             axis=view.axis if view.axis in spec.predictor_columns else "",
             held={name: value for name, value in view.held.items() if name in names},

@@ -12,7 +12,7 @@ from logitcore.model.arithmetic import is_comparison
 from logitcore.model.cells import computed, others
 from logitcore.model.spec import Outcome
 from logitcore.model.syntax import Name, label, parse_expression, unwrapped
-from logitcore.wording import counted, exact, listed, quoted
+from logitcore.wording import counted, exact, listed, quoted, quoted_list
 
 MAX_TRIALS = 10**12
 CONVENTIONS = [("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("absent", "present")]
@@ -22,7 +22,7 @@ CONVENTIONS = [("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("absen
 class Counts:
     successes: Floats
     trials: Floats
-    event: str  # completes "the chance ...": "that survived is 1", "of dead out of n"
+    event: str  # completes "the chance ...": "that survived is 1", "of dead rather than alive"
     axis: str  # a short name for the probability
     note: str = ""
 
@@ -81,7 +81,7 @@ def count_outcome(table: Table, outcome: Outcome, kept: Flags) -> Counts:
             "correct the row, or check that these are the right columns.",
             "outcome",
         )
-    return Counts(first, second, f"of {name} out of {partner}", name)
+    return Counts(first, second, f"of success, counted as {name} out of {partner}", name)
 
 
 def _whole(values: Floats, name: str, rows: Ints) -> Floats:
@@ -126,8 +126,8 @@ def _proportion(shares: Floats, trials: Floats, name: str, partner: str, rows: I
             "outcome",
         )
     rounded = np.count_nonzero(gaps > 1e-3)
-    note = f"{name} is rounded in {counted(rounded, 'row')}, so the nearest whole counts are used."
-    event = f"of success, where {name} is the share of successes in {partner} trials"
+    note = f"{name} is rounded in {counted(int(rounded), 'row')}, so the nearest whole counts are used."
+    event = f"of success, measured as the proportion {name} of {partner}"
     return Counts(successes, trials, event, f"success ({name})", note if rounded else "")
 
 
@@ -178,7 +178,7 @@ def _require_two_values(levels: list[str], codes: Ints, name: str, rows: Ints) -
     if len(levels) > 2:
         sizes = np.bincount(codes)
         order = np.argsort(-sizes, kind="stable")
-        values = listed((f"{quoted(levels[i])} ({counted(sizes[i], 'row')})" for i in order), 5)
+        values = listed(f"{quoted(levels[i])} ({counted(sizes[i], 'row')})" for i in order)
         raise Refusal(
             f"{name} has {len(levels):,} values, and this outcome needs two: {values}. "
             f"{quoted(levels[order[-1]])} first appears in row {rows[codes == order[-1]][0]}. "
@@ -188,7 +188,7 @@ def _require_two_values(levels: list[str], codes: Ints, name: str, rows: Ints) -
 
 
 def _event(levels: list[str], chosen: str, name: str) -> str:
-    choices = listed(map(quoted, levels), joiner="or")
+    choices = quoted_list(levels, "or")
     if not chosen:
         if event := conventional_event(levels):
             return event

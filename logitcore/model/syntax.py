@@ -112,13 +112,11 @@ class Call:
 Expression = Number | Name | Keyword | Operation | Call
 
 
-def walk(expression: Expression, depth: int = 0) -> Iterator[Expression]:
-    if depth > MAX_DEPTH:
-        raise Refusal(f"The formula is nested more than {MAX_DEPTH} deep. Simplify it.", "formula")
+def walk(expression: Expression) -> Iterator[Expression]:
     yield expression
     if isinstance(expression, Operation | Call):
         for operand in expression.operands:
-            yield from walk(operand, depth + 1)
+            yield from walk(operand)
 
 
 def columns_in(expression: Expression) -> tuple[str, ...]:
@@ -189,9 +187,19 @@ def _parse(text: str, start: str) -> Any:
     if len(text) > MAX_LENGTH:
         raise Refusal(f"A formula can have at most {MAX_LENGTH:,} characters.", "formula")
     try:
-        return _parser().parse(text, start)
+        parsed: Any = _parser().parse(text, start)
     except UnexpectedInput as error:
         raise Refusal(_syntax_message(text, error), "formula") from None
+    for side in filter(None, parsed if start == "formula" else [parsed]):
+        _check_depth(side, 0)
+    return parsed
+
+
+def _check_depth(expression: Expression, depth: int) -> None:
+    if depth > MAX_DEPTH:
+        raise Refusal(f"The formula is nested more than {MAX_DEPTH} deep. Simplify it.", "formula")
+    for operand in getattr(expression, "operands", ()):
+        _check_depth(operand, depth + 1)
 
 
 def _syntax_message(text: str, error: UnexpectedInput) -> str:

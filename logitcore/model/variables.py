@@ -19,7 +19,7 @@ from logitcore.model.syntax import (
     parse_expression,
     unwrapped,
 )
-from logitcore.wording import listed, quoted
+from logitcore.wording import quoted, quoted_list
 
 TRUTH_LEVELS = ("FALSE", "TRUE")
 
@@ -87,7 +87,7 @@ def _category(
     if reference and levels[0] != reference:
         raise Refusal(
             f"No row used has {label(text)} {quoted(reference)}. "
-            f"Choose {listed(map(quoted, levels), joiner='or')} as its reference level.",
+            f"Choose {quoted_list(levels, 'or')} as its reference level.",
             "predictors",
         )
     positions = np.zeros(len(found.levels))

@@ -83,9 +83,11 @@ def _fair_share(effects: list[Effect], most: int) -> list[Effect]:
 
 def _sentence(measured: Measured, confidence: str) -> Sentence:
     effect = measured.effect
+    verb, tail = "multiplies the odds by", ""
     match effect.change:
         case Levels(level, versus):
-            subject = f"{effect.variable} being {level} rather than {versus}"
+            subject = f"the odds where {effect.variable} is {level}"
+            verb, tail = "are", f" times those where it is {versus}"
         case Slope(_, column, 2):
             subject = f"each doubling of {column}"
         case Slope(_, column, multiplier) if column:
@@ -95,17 +97,16 @@ def _sentence(measured: Measured, confidence: str) -> Sentence:
         case Span(start, end):
             subject = f"a rise in {effect.variable} from {exact(start)} to {exact(end)}"
     if effect.at:
-        subject = f"Where {listed(f'{k} is {v}' for k, v in effect.at.items())}, {subject}"
-    elif not isinstance(effect.change, Levels):  # a column's name keeps its case
-        subject = subject[0].upper() + subject[1:]
+        subject = f"when {listed(f'{k} is {v}' for k, v in effect.at.items())}, {subject}"
+    subject = subject[0].upper() + subject[1:]
     value, low, high = _odds_ratios(measured.comparable)
     if np.isnan(value):
-        return Sentence(before=f"{subject} has an effect that these data cannot estimate.")
+        return Sentence(before=f"{_short_label(effect)} cannot be estimated from these data.")
     doubt = " The direction is uncertain." if low < 1 < high else ""
     return Sentence(
-        before=f"{subject} multiplies the odds by ",
+        before=f"{subject} {verb} ",
         stressed=ratio(value),
-        after=f" ({confidence} CI {ratio(low)} to {ratio(high)}).{doubt}",
+        after=f"{tail} ({confidence} CI {ratio(low)} to {ratio(high)}).{doubt}",
     )
 
 
@@ -176,7 +177,7 @@ def forest(context: Context) -> Iterator[Block]:
     value, low, high = np.transpose(
         [_odds_ratios(m.comparable) if as_ratios else m.comparable for m in measured]
     )
-    labels = [_forest_label(m.effect) for m in measured]
+    labels = [_short_label(m.effect) for m in measured]
     quantity = "Odds ratio" if as_ratios else "Log odds ratio"
     if any(isinstance(m.effect.change, Slope) for m in measured):
         notes.insert(
@@ -208,7 +209,7 @@ def forest(context: Context) -> Iterator[Block]:
     )
 
 
-def _forest_label(effect: Effect) -> str:
+def _short_label(effect: Effect) -> str:
     match effect.change:
         case Levels(level, versus):
             text = f"{effect.variable}: {level} vs {versus}"

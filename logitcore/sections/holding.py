@@ -73,7 +73,7 @@ def _setting(predictor: Predictor, held: Point) -> Setting:
 
 
 def series_style(categories: list[Predictor], codes: tuple[float, ...]) -> dict[str, Any]:
-    """Colour follows the first category and shape the rest, so series differ by more than colour."""
+    """Colour follows the first category and shape the rest, so colour is never the only cue."""
     if not categories:
         return {}
     shape = 0 if len(categories) > 1 else int(codes[0])

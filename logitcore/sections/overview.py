@@ -29,9 +29,7 @@ def overview(context: Context) -> Iterator[Block]:
             "or stands for a combination of levels that has no rows, and is left out of the fit.",
         )
     if design.left_out:
-        reasons = (
-            f"{why} in {row_list(rows.tolist(), 5)}" for why, rows in design.left_out.items()
-        )
+        reasons = (f"{why} in {row_list(rows)}" for why, rows in design.left_out.items())
         yield Notice(
             id="rows_dropped",
             text=f"Left out {np.count_nonzero(~design.kept):,} of "
@@ -61,9 +59,9 @@ def _separation(fit: Fit) -> str:
         unbounded = listed(design.recipe.term_label(term) for term in design.recipe.terms)
         causes = [f"together, {unbounded} predict the outcome without error"]
     kind = "Complete" if fit.separated.all() else "Quasi-complete"
-    where = "every row" if fit.separated.all() else row_list(rows.tolist(), 5)
+    where = "every row" if fit.separated.all() else row_list(rows)
     return (
-        f"{kind} separation: {listed(causes, 5)} ({where}). Ordinary estimates would be infinite, "
+        f"{kind} separation: {listed(causes)} ({where}). Ordinary estimates would be infinite, "
         "so these results use Firth's method, which keeps them finite. Rely on the intervals more "
         "than on the estimates."
     )

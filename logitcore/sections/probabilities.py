@@ -25,7 +25,7 @@ def _grid(context: Context) -> tuple[Holding, list[Point], list[dict[str, Any]]]
     rows = []
     for i, point in enumerate(points):
         cell = {c.name: (holding.held | point)[c.name] for c in space.categories}
-        members = observed.get(tuple(cell.values()), [])
+        members = observed.get(tuple(cell.values()), np.empty(0, np.intp))
         trials = counts.trials[members].sum()
         rows.append(
             {
@@ -60,9 +60,19 @@ def probabilities(context: Context) -> Iterator[Block]:
         title="Probabilities",
         columns=[
             *(Column(key="at", item=c.name, label=c.name, kind="text") for c in categories),
-            Column(key="estimate", label="Probability", help="The chance that the model gives."),
-            *limit_columns(context, "number"),
-            Column(key="observed", label="Observed", help="The raw proportion in these rows."),
+            Column(
+                key="estimate",
+                label="Probability",
+                kind="probability",
+                help="The chance that the model gives.",
+            ),
+            *limit_columns(context, "probability"),
+            Column(
+                key="observed",
+                label="Observed",
+                kind="probability",
+                help="The raw proportion in these rows.",
+            ),
             Column(key="trials", label="Trials", kind="count"),
         ],
         rows=rows,

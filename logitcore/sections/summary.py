@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 
 from logitcore.arrays import Ints
-from logitcore.document import Block, Column, Table
+from logitcore.document import Block, Column, Notice, Table
 from logitcore.methods.likelihoods import likelihoods
 from logitcore.sections.context import Context
 from logitcore.wording import listed
@@ -76,6 +76,11 @@ def rows_left_out(context: Context) -> Iterator[Block]:
             ],
             notes=["Rows are numbered as in your spreadsheet. A row can have several reasons."],
         )
+
+
+def reading(context: Context) -> Iterator[Block]:
+    if notes := context.table.notes:
+        yield Notice(id="reading", text=f"How the file was read: {' '.join(notes)}")
 
 
 def _runs(rows: Ints) -> str:

@@ -81,7 +81,9 @@ LOGIN_REDIRECT_URL = "home"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if _database_url := os.environ.get("DATABASE_URL"):
     DATABASES = {
-        "default": dict(dj_database_url.parse(_database_url, conn_max_age=60, conn_health_checks=True))
+        "default": dict(
+            dj_database_url.parse(_database_url, conn_max_age=60, conn_health_checks=True)
+        )
     }
 else:
     DATABASES = {

@@ -37,6 +37,6 @@
       scale: format === "png" ? PRINT_SCALE : 1,
     });
   });
-  document.addEventListener("htmx:afterSwap", draw);
+  document.addEventListener("htmx:afterOnLoad", draw);
   draw();
 })();

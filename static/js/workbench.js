@@ -46,8 +46,9 @@
     typing = unsent ? { id: box.id, value: box.value, caret: box.selectionStart } : null;
     swapping = detail.shouldSwap;
   });
-  document.addEventListener("htmx:afterSwap", () => {
+  document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     swapping = false;
+    if (!detail.successful) return;
     offline.hidden = true;
     const box = typing && document.getElementById(typing.id);
     if (box && box.value !== typing.value) {

@@ -8,7 +8,9 @@ EMAIL, PASSWORD = "owner@example.org", "salt marsh at dawn"
 class Person:
     def __init__(self, browser, url, **options):
         self.url = url
-        self.page = browser.new_context(**{"viewport": {"width": 1360, "height": 900}} | options).new_page()
+        self.page = browser.new_context(
+            **{"viewport": {"width": 1360, "height": 900}} | options
+        ).new_page()
         self.page.set_default_timeout(20_000)
         self.faults = []  # script errors, policy violations and requests to other hosts
         self.page.on("pageerror", lambda error: self.faults.append(str(error)))

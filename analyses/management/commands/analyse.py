@@ -1,3 +1,4 @@
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +10,12 @@ from analyses.render.text import as_json, as_text
 from logitcore.data.limits import check_file_size
 from logitcore.data.reading import read_table
 from logitcore.data.table import Table
-from logitcore.document import Notice
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
 from logitcore.model.formula import read_formula, write_formula
 from logitcore.model.outcome import out_of_trials
 from logitcore.model.spec import Bootstrap, Spec
-from logitcore.results import SECTIONS, Section, compute
+from logitcore.results import READING, SECTIONS, Section, compute
 from logitcore.sections.context import Context
 from logitcore.wording import listed
 
@@ -61,8 +61,6 @@ class Command(BaseCommand):
             context = Context(table, spec, accepted, accept_automatic=True)
             document = compute(context, sections)
             _check_view(context)
-            if table.notes:
-                document.sections["overview"].append(Notice(id="reading", text=" ".join(table.notes)))
             if out:
                 heading = Heading(options["file"].stem, write_formula(spec), options["file"].name)
                 out.write_text(report(document, heading), encoding="utf-8", newline="\n")
@@ -72,14 +70,16 @@ class Command(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}.") from None
         except ValidationError as error:
             fault = error.errors()[0]
-            raise CommandError(f"{fault['loc'][0]} cannot be {fault['input']}. {fault['msg']}.") from None
+            raise CommandError(
+                f"{fault['loc'][0]} cannot be {fault['input']}. {fault['msg']}."
+            ) from None
         self.stdout.write(as_json(document, only) if options["json"] else as_text(document))
 
 
 def _sections(only: list[str]) -> list[Section]:
     if unknown := [name for name in only if name not in TABLES]:
         raise CommandError(f"There is no table {unknown[0]}. Choose from {listed(TABLES, 99)}.")
-    return [section for section in SECTIONS if not only or set(section.tables) & set(only)]
+    return [s for s in SECTIONS if not only or s is READING or set(s.tables) & set(only)]
 
 
 def _spec(table: Table, options: dict[str, Any]) -> Spec:
@@ -111,9 +111,12 @@ def _check_view(context: Context) -> None:
     """An option that changes nothing is a slip, and ignoring it would mislabel the numbers."""
     space, spec = context.space, context.spec
     variables = space.design.recipe.variables.values()
-    allowed = {
+    allowed: dict[str, tuple[Mapping[str, object], Iterable[str]]] = {
         "--reference": (spec.references, [category.name for category in space.categories]),
-        "--per": (spec.view.per, [p.name for p in space.numbers] + [v.label for v in variables if not v.levels]),
+        "--per": (
+            spec.view.per,
+            [p.name for p in space.numbers] + [v.label for v in variables if not v.levels],
+        ),
         "--hold": (spec.view.held, context.held),
     }
     for option, (given, names) in allowed.items():

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
-from waitress import create_server
+from waitress.server import create_server
 
 from analyses import jobs
 from labs import links
@@ -78,7 +78,7 @@ def _start_workers(stack: ExitStack) -> None:
         # Made once here, because workers that start together would race to create them.
         with app.connection_for_write() as connection:
             for queue in set(QUEUES):
-                connection.default_channel.queue_declare(queue)
+                app.amqp.queues[queue].bind(connection).declare()
     workers = []
     for queue in QUEUES:
         workers.append(SupervisedWorker(queue))

@@ -1,0 +1,17 @@
+FROM python:3.12-slim
+
+ENV PYTHONUNBUFFERED=1 LOGITWEB_DATA_DIR=/data
+WORKDIR /app
+COPY requirements.txt .
+RUN pip install --no-cache-dir -r requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . \
+    && useradd --create-home logitweb \
+    && install -d -o logitweb -m 700 /data
+
+USER logitweb
+WORKDIR /data
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["logitweb"]
+CMD ["start", "--host", "0.0.0.0", "--no-browser"]

@@ -1,0 +1,44 @@
+"""From a click on a predictor to the new results painted, in Chromium, on the embedded default."""
+
+import tempfile
+from statistics import median
+
+from benchmarks.common import formula_for, show, simulated
+from tests import servers
+from tests.browser.person import Person
+
+CLICKS = 8
+CLICK_AND_WAIT = """(name) => new Promise((resolve) => {
+  const started = performance.now();
+  const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
+  document.addEventListener("htmx:afterOnLoad", function check() {
+    if (document.querySelector("#poller span")) return;
+    document.removeEventListener("htmx:afterOnLoad", check);
+    painted();
+  });
+  document.querySelector(`[data-name="${name}"] input`).click();
+})"""
+
+
+def main() -> None:
+    tables = {
+        "20 grouped rows": simulated(20, 1 + CLICKS, (20, 60), levels=3),
+        "1,000 one-trial rows": simulated(1_000, 1 + CLICKS, (1, 1), levels=3),
+        "1,000 grouped rows": simulated(1_000, 1 + CLICKS, (5, 30), levels=6),
+        "100,000 one-trial rows": simulated(100_000, 1 + CLICKS, (1, 1), levels=3),
+    }
+    rows = []
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        servers.Logitweb(folder) as site,
+        servers.chromium() as browser,
+    ):
+        person = Person(browser, site.url)
+        person.set_up(site.set_up_link)
+        for name, table in tables.items():
+            person.start_model("table.csv", table.to_csv(index=False))
+            person.enter("Formula", formula_for(table[["g", "x1", "y", "n"]]))
+            # Every click asks a new question, so none is answered from stored results.
+            times = [person.page.evaluate(CLICK_AND_WAIT, f"x{i + 2}") for i in range(CLICKS)]
+            rows.append([name, round(median(times)), round(max(times))])
+    show(["Table", "Median (ms)", "Slowest (ms)"], rows)

@@ -1,0 +1,112 @@
+"""What comes in as an upload, and what goes out as a figure, a CSV file or a report."""
+
+import csv
+import html
+import io
+import json
+import re
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from analyses.examples import EXAMPLES
+from analyses.models import Dataset, Run
+from logitcore.results import TABS
+from tests.helpers import TABLES
+
+TRAYS = pd.read_csv(TABLES / "trays.csv")
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def upload(client, lab, name, raw):
+    return client.post(
+        reverse("upload", args=[lab.pk]), {"file": SimpleUploadedFile(name, raw)}, follow=True
+    )
+
+
+def page(client, run, tab):
+    url = reverse("workbench", args=[run.pk, tab])
+    client.get(url + "progress/")
+    return client.get(url).text
+
+
+def figures(text):
+    found = re.findall(r'data-name="(.*?)" data-figure="(.*?)"', text)
+    return {name: json.loads(html.unescape(figure)) for name, figure in found}
+
+
+def workbook(**sheets):
+    with pd.ExcelWriter(out := io.BytesIO()) as writer:
+        for name, table in sheets.items():
+            table.to_excel(writer, sheet_name=name, index=False)
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx"])
+def test_an_upload_is_previewed_and_kept(kind, owner, lab):
+    text = TRAYS.to_csv(index=False, sep="\t" if kind == "tsv" else ",")
+    raw = workbook(trays=TRAYS) if kind == "xlsx" else text.encode()
+    preview = upload(owner, lab, f"trays.{kind}", raw).text
+    assert "30 rows and 7 columns" in preview
+    assert re.findall(r'class="badge \w+">(\w+)', preview) == ["category"] * 2 + ["number"] * 5
+    assert owner.get(reverse("original", args=[Dataset.objects.get().pk])).getvalue() == raw
+
+
+def test_another_sheet_can_be_chosen(owner, lab):
+    upload(owner, lab, "book.xlsx", workbook(all=TRAYS, some=TRAYS.head(9)))
+    url = reverse("sheet", args=[Dataset.objects.get().pk])
+    assert "9 rows" in owner.post(url, {"sheet": "some"}, follow=True).text
+
+
+@pytest.mark.parametrize("raw", [b"", b"%PDF-1.7 and so on", b"\x89PNG\r\n\x1a\n\0\0"])
+def test_a_file_that_is_no_table_is_refused_and_leaves_nothing(raw, owner, lab):
+    response = upload(owner, lab, "notes.csv", raw)
+    assert (response.status_code, Dataset.objects.count()) == (422, 0)
+    assert "notes.csv was not added" in response.text
+
+
+def test_the_examples_open_finished_and_show_every_figure_as_valid_plotly(owner, lab):
+    seen = set()
+    for name, example in EXAMPLES.items():
+        owner.post(reverse("example", args=[lab.pk, name]))
+        run = Run.objects.latest("created_at")
+        report = owner.get(reverse("export", args=[run.pk])).text
+        assert html.escape(example.credit) in report
+        for figure_name, figure in figures(report).items():
+            assert go.Figure(figure).data
+            seen.add(figure_name)
+    assert seen >= {"curves", "probability_plot", "forest", "null_deviance", "null_pearson"}
+
+
+def test_users_text_stays_text_everywhere(owner, start):
+    levels = {"dark": "=1+1", "full": "<a href='x'>%{y}</a>", "shade": "</script>`$é"}
+    table = TRAYS.replace(levels).rename(columns={"light": MARKUP})
+    run = start(table.to_csv(index=False), f"cbind(sprouted, failed) ~ `{MARKUP}` * warmth")
+    pages = [page(owner, run, tab) for tab in TABS]
+    pages.append(owner.get(reverse("dataset", args=[run.analysis.dataset_id])).text)
+    pages.append(owner.get(reverse("export", args=[run.pk])).text.split("<script>")[0])
+    for text in pages:
+        assert html.escape(MARKUP) in text
+        assert "<img src=x" not in text
+        assert not re.search(r"<img|<a |%\{y\}<", json.dumps(figures(text)))
+
+    sheet = owner.get(reverse("numbers", args=[run.pk, "effects", "probabilities"])).content
+    rows = list(csv.reader(sheet.decode("utf-8-sig").splitlines()))
+    assert {row[0] for row in rows[1:]} == {"'=1+1", levels["full"], levels["shade"]}
+
+
+def test_a_figures_numbers_download_unrounded(owner, run):
+    drawn = figures(page(owner, run, "effects"))["forest"]["data"][0]["x"]
+    sheet = owner.get(reverse("numbers", args=[run.pk, "effects", "forest"])).content
+    table = pd.read_csv(io.BytesIO(sheet)).dropna()
+    assert table["Log odds ratio (95% CI)"].tolist() == drawn
+
+
+def test_a_model_that_cannot_be_fitted_exports_its_reason(owner, start):
+    run = start("trays.csv", "cbind(sown, sprouted - sown) ~ 1")
+    response = owner.get(reverse("export", args=[run.pk]))
+    assert response.status_code == 409
+    assert "Successes cannot exceed trials" in response.text
