@@ -1,5 +1,6 @@
 """What a worker does."""
 
+import gc
 import logging
 import time
 
@@ -71,6 +72,7 @@ def warm_up() -> None:
     example = examples.EXAMPLES["lobsters"]
     table = read_table(example.read())
     compute(Context(table, example.spec(table.columns)), SECTIONS)
+    gc.freeze()  # or collections that walk all of SciPy would stall a click now and then
 
 
 def keep_watch() -> None:

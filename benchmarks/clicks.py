@@ -10,11 +10,11 @@ from tests.browser.person import Person
 CLICKS = 8
 CLICK_AND_WAIT = """(name) => new Promise((resolve) => {
   const started = performance.now();
-  const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
+  const finish = () => resolve(performance.now() - started);
   document.addEventListener("htmx:afterOnLoad", function check() {
     if (document.querySelector("#poller span")) return;
     document.removeEventListener("htmx:afterOnLoad", check);
-    painted();
+    requestAnimationFrame(() => setTimeout(finish));
   });
   document.querySelector(`[data-name="${name}"] input`).click();
 })"""

@@ -1,4 +1,4 @@
-"""From a CSV file to coefficients with profile intervals, as whole processes with their start-up."""
+"""From a CSV file to coefficients with profile intervals, start-up included."""
 
 import subprocess
 

@@ -7,10 +7,12 @@ import math
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BaseModel, BeforeValidator, Field
+from pydantic import BaseModel, BeforeValidator, Field, ValidationInfo
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray) and np.isfinite(value).all():
+        return value.tolist()
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, list | tuple):
@@ -20,7 +22,11 @@ def _plain(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-Plain = BeforeValidator(_plain)
+def _plain_unless_stored(value: Any, info: ValidationInfo) -> Any:
+    return value if info.mode == "json" else _plain(value)
+
+
+Plain = BeforeValidator(_plain_unless_stored)
 Series = Annotated[Any, Plain]  # given as an array, kept as a list
 
 

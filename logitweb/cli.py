@@ -1,6 +1,7 @@
 """The `logitweb` command: Django's own, with the data folder chosen before settings are read."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -36,9 +37,11 @@ def main() -> None:
     from django.core.management import execute_from_command_line, load_command_class
 
     if arguments[0] == "analyse":
+        gc.disable()  # one short run makes few cycles, and looking for them slows the imports
         os.environ["DJANGO_SETTINGS_MODULE"] = "logitweb.settings.base"
         django.setup()
         load_command_class("analyses", "analyse").run_from_argv(["logitweb", *arguments])
+        gc.freeze()
     else:
         os.environ["DJANGO_SETTINGS_MODULE"] = "logitweb.settings.site"
         execute_from_command_line(["logitweb", *arguments])

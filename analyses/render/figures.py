@@ -18,6 +18,8 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot")
 INK = "#1f2933"
 GRID = "#eef1f4"
 HEIGHT = 420
+CHARACTER_WIDTH, LINE_HEIGHT = 6.8, 20  # pixels
+LEGEND_WIDTH = 28  # characters
 LARGEST_POINT = 22
 DODGE_WIDTH = 0.5
 UNDERNEATH = {"band": -2, "points": -1}  # drawn first, and left out of the legend
@@ -61,7 +63,7 @@ def _traces(figure: Figure) -> Iterator[Json]:
         listed = mark.series not in in_legend and mark.kind not in UNDERNEATH
         if listed:
             in_legend.add(mark.series)
-        name = _text(mark.series, 30)
+        name = _text(mark.series, LEGEND_WIDTH)
         yield {"type": "scatter", "name": name, "legendgroup": name, "showlegend": listed} | trace
 
 
@@ -108,7 +110,7 @@ def _points(mark: Mark, largest: float) -> Json:
             "symbol": symbol,
             "size": sizes or 7,
             "opacity": 0.55,
-            "line": {"color": "white", "width": 0.6},
+            "line": {"width": 0},
         },
         "cliponaxis": False,
         "hovertemplate": _hover(mark, "%{y:.3~f} at %{x:.5~g}", "Trials: %{customdata:,}"),
@@ -205,6 +207,28 @@ def _axis(axis: Axis, values: list[Any], label_width: int) -> Json:
     return drawn
 
 
+def _margins(figure: Figure, x: Json, y: Json) -> Json:
+    """Roomy enough that Plotly need not widen them, which makes it draw everything again."""
+
+    def widest(texts: list[str]) -> int:
+        lines = (html.unescape(line) for text in texts for line in text.split("<br>"))
+        return round(CHARACTER_WIDTH * max(map(len, lines), default=0))
+
+    def tallest(texts: list[str]) -> int:
+        return LINE_HEIGHT * (max(text.count("<br>") for text in texts) + 1)
+
+    series = [_text(mark.series, LEGEND_WIDTH) for mark in figure.marks]
+    legend = max(widest(series) + 85, 1.2 * widest([_text(figure.legend, LEGEND_WIDTH)]) + 35)
+    return {
+        "l": 25 + widest(y["ticktext"])
+        if figure.y.categories
+        else 60 + tallest([y["title"]["text"]]),
+        "r": legend if figure.legend else 24,
+        "t": 28,
+        "b": 30 + tallest(x.get("ticktext", [""])) + tallest([x["title"]["text"]]),
+    }
+
+
 def _layout(figure: Figure) -> Json:
     across = bool(figure.y.categories)
     xs = [v for m in figure.marks for v in m.x + (m.low + m.high) * across]
@@ -222,14 +246,14 @@ def _layout(figure: Figure) -> Json:
         "font": {"family": "Arial, Helvetica, sans-serif", "size": 14, "color": INK},
         "paper_bgcolor": "white",
         "plot_bgcolor": "white",
-        "margin": {"l": 60, "r": 24, "t": 28, "b": 56},
+        "margin": _margins(figure, x, y),
         "xaxis": x,
         "yaxis": y,
         "bargap": 0.05,
         "hovermode": "closest",
         "showlegend": bool(figure.legend),
         "legend": {
-            "title": {"text": _text(figure.legend, 30)},
+            "title": {"text": _text(figure.legend, LEGEND_WIDTH)},
             "tracegroupgap": 0,
             "itemwidth": 40,
         },

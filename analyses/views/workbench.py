@@ -24,7 +24,8 @@ from logitcore.errors import Refusal
 from logitcore.model.spec import Spec
 from logitcore.results import OFFERS, TABS
 
-PATIENCE_SECONDS = 0.4
+CLICK_PATIENCE = 0.15  # seconds; most fits finish within it, and then one reply does everything
+POLL_PATIENCE = 0.4
 PIECES = "analyses/workbench/pieces.html"
 
 
@@ -46,7 +47,7 @@ def rename(request: MemberRequest, analysis: Analysis) -> HttpResponse:
 
 @requires(Role.VIEWER, Run)
 def workbench(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
-    context = _context(run, tab, gather(run, [tab]))
+    context = _context(run, tab, gather(run, [tab], CLICK_PATIENCE))
     if "HX-Request" in request.headers:
         return push_url(render(request, PIECES, context), request.path)
     context |= {"lab": run.lab, "tabs": TABS, "controls": _controls(run)}
@@ -55,7 +56,7 @@ def workbench(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
 
 @requires(Role.VIEWER, Run)
 def progress(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
-    results = gather(run, [tab], PATIENCE_SECONDS)
+    results = gather(run, [tab], POLL_PATIENCE)
     redraw = results.stage != request.GET.get("stage")
     return render(request, PIECES, _context(run, tab, results, redraw))
 
@@ -109,7 +110,8 @@ def _advance(
     if changed:
         jobs.withdraw(run.analysis.dataset, tab, run.spec)
         run = library.add_run(run.analysis, request.user, spec)
-    response = render(request, PIECES, _context(run, tab, gather(run, [tab])) | extra)
+    context = _context(run, tab, gather(run, [tab], CLICK_PATIENCE))
+    response = render(request, PIECES, context | extra)
     return push_url(response, reverse("workbench", args=[run.pk, tab])) if changed else response
 
 

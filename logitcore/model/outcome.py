@@ -125,8 +125,8 @@ def _proportion(shares: Floats, trials: Floats, name: str, partner: str, rows: I
             "holds the number of trials behind each proportion.",
             "outcome",
         )
-    rounded = np.count_nonzero(gaps > 1e-3)
-    note = f"{name} is rounded in {counted(int(rounded), 'row')}, so the nearest whole counts are used."
+    rounded = int(np.count_nonzero(gaps > 1e-3))
+    note = f"{name} is rounded in {counted(rounded, 'row')}, so the nearest whole counts are used."
     event = f"of success, measured as the proportion {name} of {partner}"
     return Counts(successes, trials, event, f"success ({name})", note if rounded else "")
 

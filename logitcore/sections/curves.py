@@ -15,8 +15,8 @@ from logitcore.sections.probabilities import probability_figure
 from logitcore.wording import listed
 
 MAX_CURVES = 36
-MAX_POINTS = 2_000
-BINS = 50
+MAX_POINTS = 600  # more would only hide each other, and slow the page
+MAX_BINS = 50
 CURVE_POINTS = 81
 
 
@@ -38,13 +38,14 @@ def curves(context: Context) -> Iterator[Block]:
     }
     points = {codes: _observations(context, axis, rows) for codes, rows in groups.items()}
     binned = sum(len(x) for x, _, _ in points.values()) > MAX_POINTS
+    bins = min(MAX_BINS, MAX_POINTS // (3 * max(len(groups), 1)))
     names = [category.name for category in holding.varied]
     marks: list[Mark] = []
     for codes, rows in groups.items():
         style = series_style(holding.varied, codes)
         place = holding.held | dict(zip(names, codes, strict=True))
         marks += _fitted(context, axis, axis.values[rows], place, style)
-        x, successes, trials = _binned(*points[codes]) if binned else points[codes]
+        x, successes, trials = _binned(*points[codes], bins) if binned else points[codes]
         marks.append(
             Mark(kind="points", name="Observed", x=x, y=successes / trials, size=trials, **style)
         )
@@ -122,8 +123,10 @@ def _observations(context: Context, axis: Predictor, rows: Ints) -> tuple[Floats
     return distinct, np.bincount(group, successes) * 1.0, np.bincount(group, trials) * 1.0
 
 
-def _binned(x: Floats, successes: Floats, trials: Floats) -> tuple[Floats, Floats, Floats]:
-    edges = np.quantile(x, np.arange(1, BINS) / BINS)
+def _binned(
+    x: Floats, successes: Floats, trials: Floats, bins: int
+) -> tuple[Floats, Floats, Floats]:
+    edges = np.quantile(x, np.arange(1, bins) / bins)
     sums = np.array(
         [np.bincount(np.searchsorted(edges, x), w) for w in (x * trials, successes, trials)]
     )

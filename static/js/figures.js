@@ -8,20 +8,13 @@
   };
   const IMAGE_WIDTH = 760;
   const PRINT_SCALE = 3; // over 300 dpi across a journal page
-  const drawn = new Set();
 
   function draw() {
-    for (const plot of drawn) {
-      if (plot.isConnected) continue;
-      Plotly.purge(plot);
-      drawn.delete(plot);
-    }
     for (const plot of document.querySelectorAll("[data-figure]")) {
       const { data, layout } = JSON.parse(plot.dataset.figure);
       delete plot.dataset.figure;
       plot.style.height = `${layout.height}px`;
       Plotly.newPlot(plot, data, layout, CONFIG);
-      drawn.add(plot);
     }
   }
 
@@ -36,6 +29,10 @@
       height: plot.offsetHeight,
       scale: format === "png" ? PRINT_SCALE : 1,
     });
+  });
+  // Emptied first, or htmx would visit every point of a figure on removing it.
+  document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+    for (const plot of detail.target.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
   });
   document.addEventListener("htmx:afterOnLoad", draw);
   draw();

@@ -1,3 +1,4 @@
+import gc
 import signal
 import threading
 import webbrowser
@@ -47,6 +48,7 @@ class Command(BaseCommand):
                 _start_workers(stack)
             links.remember_address(f"http://127.0.0.1:{server.effective_port}")
             self._announce(open_browser=not options["no_browser"])
+            gc.freeze()  # so that collections do not walk every loaded library during a click
             server.run()
 
     def _announce(self, open_browser: bool) -> None:
