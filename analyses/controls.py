@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import get_args
 
 from analyses.overview import ColumnOverview, Overview
 from logitcore.model.arithmetic import is_comparison
 from logitcore.model.editing import main_variables
 from logitcore.model.formula import write_formula
 from logitcore.model.outcome import conventional_event
-from logitcore.model.spec import Spec, Term
+from logitcore.model.spec import LinkName, Spec, Term
 from logitcore.model.syntax import Name, label, parse_expression
-from logitcore.model.variables import TRUTH_LEVELS
+from logitcore.model.variables import TRUTH_LEVELS, is_offset
+from logitcore.wording import exact
 
 # For each form of outcome: its name, and the labels of its columns.
 OUTCOME_FORMS = {
@@ -25,7 +27,16 @@ NUMBER_FORMS = {
     "log({})": "log",
     "log10({})": "log, base 10",
     "sqrt({})": "square root",
+    "scale({})": "standardised",
+    "poly({}, 2)": "quadratic curve",
+    "poly({}, 3)": "cubic curve",
+    "ns({}, 3)": "smooth curve (spline)",
+    "offset({})": "offset",
+    "offset(log({}))": "offset, logged",
 }
+METHODS = {"binomial": "Binomial", "quasi": "Quasi-binomial", "firth": "Firth's penalised"}
+INTERVALS = {"profile": "Profile likelihood", "wald": "Wald"}
+CONFIDENCES = (0.8, 0.84, 0.85, 0.89, 0.9, 0.95, 0.975, 0.99, 0.995, 0.999)
 
 
 @dataclass(frozen=True)
@@ -119,6 +130,32 @@ class Controls:
         return PredictorControl(position, column, variable, form, reference)
 
     @cached_property
+    def model(self) -> list[Select]:
+        spec = self.spec
+        levels = {
+            str(level): f"{exact(100 * level)}%"
+            for level in sorted({*CONFIDENCES, spec.confidence})
+        }
+        return [
+            Select("method", "Method", spec.method, METHODS),
+            Select("link", "Link", spec.link, {link: link for link in get_args(LinkName)}),
+            Select("intervals", "Intervals", spec.intervals, INTERVALS),
+            Select("confidence", "Confidence", str(spec.confidence), levels),
+        ]
+
+    @cached_property
+    def switches(self) -> dict[str, tuple[str, bool]]:
+        """Tick boxes, by their field of the Spec."""
+        spec = self.spec
+        switches = {
+            "intercept": ("Intercept", spec.intercept),
+            "case_control": ("Case-control or used/available", spec.case_control),
+        }
+        if spec.pool or spec.method == "quasi":
+            switches["pool"] = ("Pool rows of one trial", spec.pool)
+        return switches
+
+    @cached_property
     def terms(self) -> dict[str, Term]:
         """Every term, by the value that stands for it in the form."""
         return {str(position): term for position, term in enumerate(self.spec.terms)}
@@ -131,10 +168,10 @@ class Controls:
 
     @cached_property
     def interaction(self) -> list[Select]:
-        singles = {key: _term_label(term) for key, term in self.terms.items() if len(term) == 1}
+        every = {k: _term_label(term) for k, term in self.terms.items() if not is_offset(term[0])}
+        singles = {key: text for key, text in every.items() if len(self.terms[key]) == 1}
         if len(singles) < 2:
             return []
-        every = {key: _term_label(term) for key, term in self.terms.items()}
         first, second, *_ = singles
         return [
             Select("first", "First term of the interaction", first, every),

@@ -15,7 +15,7 @@ from logitcore.errors import Refusal
 from logitcore.model import editing
 from logitcore.model.formula import read_formula
 from logitcore.model.outcome import conventional_event
-from logitcore.model.spec import Spec
+from logitcore.model.spec import Spec, default_intervals
 
 SETTING_GROUPS = ("view", "bootstrap")
 
@@ -31,9 +31,7 @@ def apply_clicks(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     spec = _outcome(controls, posted, spec)
     spec = _terms(controls, posted, spec)
     spec = _predictors(controls, posted, spec)
-    if ("intercept" in posted) != controls.spec.intercept:
-        spec = spec.replace(intercept="intercept" in posted)
-    return editing.pruned(with_defaults(Controls(controls.overview, spec)))
+    return with_defaults(Controls(controls.overview, _model(controls, posted, spec)))
 
 
 def with_defaults(controls: Controls) -> Spec:
@@ -61,7 +59,8 @@ def _outcome(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     outcome = spec.outcome.replace(**changes)
     if changes.keys() & {"form", "response"}:
         outcome = outcome.replace(event="")
-    if outcome.form == "binary":
+    # A column of trials must not turn into one of failures unnoticed.
+    if "form" in changes and {outcome.form, spec.outcome.form} != {"trials", "proportion"}:
         outcome = outcome.replace(partner="")
     spec = spec.replace(outcome=outcome)
     if "response" in changes:
@@ -96,19 +95,29 @@ def _predictors(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     return spec
 
 
+def _model(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    changes: dict[str, Any] = _changes(controls.model, posted)
+    for name, (_, ticked) in controls.switches.items():
+        if (name in posted) != ticked:
+            changes[name] = not ticked
+    if "method" in changes:
+        changes.setdefault("pool", False)
+        if spec.intervals == default_intervals(spec.method):
+            changes.setdefault("intervals", default_intervals(changes["method"]))
+    return spec.replace(**changes)
+
+
 def apply_setting(spec: Spec, posted: QueryDict) -> Spec:
-    """A choice made beside a result. An empty value goes back to the default."""
+    """A choice made beside a result, or a grid of them. An empty value goes back to the default."""
     group_name, _, field = str(posted.get("field")).partition(".")
     group = getattr(spec, group_name) if group_name in SETTING_GROUPS else None
     if group is None or field not in type(group).model_fields:
         raise Refusal("That is not a setting.", "settings")
-    value: Any = posted.get("value", "")
+    value: Any = posted.get("value") or type(group).model_fields[field].default
     if isinstance(entries := getattr(group, field), dict):
-        item = str(posted.get("item", ""))
-        value = {k: v for k, v in (entries | {item: value}).items() if v != ""}
-    elif not value:
-        value = type(group).model_fields[field].default
+        changes = dict(zip(posted.getlist("item"), posted.getlist("value"), strict=False))
+        value = {item: entry for item, entry in (entries | changes).items() if entry != ""}
     try:
-        return editing.pruned(spec.replace(**{group_name: group.replace(**{field: value})}))
+        return spec.replace(**{group_name: group.replace(**{field: value})})
     except ValidationError as error:
         raise Refusal(f"{error.errors()[0]['msg'].replace('Input', 'This')}.", "settings") from None

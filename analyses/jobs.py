@@ -18,6 +18,7 @@ from django.utils import timezone
 from analyses.models import Dataset, Job
 from logitcore.document import Document
 from logitcore.errors import Refusal
+from logitcore.model.editing import pruned
 from logitcore.model.spec import Spec, View
 from logitcore.results import TABS
 
@@ -33,6 +34,7 @@ PENDING = (State.QUEUED, State.RUNNING)
 
 
 def _question(part: str, spec: Spec) -> tuple[str, Spec]:
+    spec = pruned(spec)
     if part not in TABS:
         spec = spec.replace(view=View())  # slow work is not redone for a change of display
     text = json.dumps([part, spec.model_dump()], sort_keys=True)

@@ -12,7 +12,7 @@ CLICK_AND_WAIT = """(name) => new Promise((resolve) => {
   const started = performance.now();
   const finish = () => resolve(performance.now() - started);
   document.addEventListener("htmx:afterOnLoad", function check() {
-    if (document.querySelector("#poller span")) return;
+    if (document.querySelector("#poller span, [data-figure]")) return;
     document.removeEventListener("htmx:afterOnLoad", check);
     requestAnimationFrame(() => setTimeout(finish));
   });

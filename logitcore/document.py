@@ -38,6 +38,23 @@ class Setting(BaseModel):
     label: str
     value: str
     options: dict[str, str] = {}  # labels by value; with none, the choice is a number
+    slider: bool = False  # a number from 0 to 1
+
+
+class Grid(BaseModel):
+    """Numbers entered together. A cell sets the item "column:row" of `field`."""
+
+    field: str
+    rows: list[str]
+    columns: list[str]
+    values: dict[str, str]
+
+
+class Action(BaseModel):
+    """What choosing a row or a point does: it sets `field` to that one's `key`."""
+
+    field: str
+    label: str
 
 
 class Headline(BaseModel):
@@ -59,6 +76,9 @@ class Card(BaseModel):
     title: str
     notes: list[str] = []
     settings: list[Setting] = []
+    grid: Grid | None = None
+    action: Action | None = None
+    folded: bool = False  # detail that is shown on request
 
 
 class Sentence(BaseModel):
@@ -80,7 +100,18 @@ class Code(Card):
     text: str
 
 
-ColumnKind = Literal["text", "count", "number", "statistic", "ratio", "probability", "percent", "p"]
+ColumnKind = Literal[
+    "text",
+    "count",
+    "value",
+    "number",
+    "statistic",
+    "ratio",
+    "probability",
+    "percent",
+    "change",
+    "p",
+]
 
 
 class Column(BaseModel):
@@ -96,6 +127,7 @@ class Table(Card):
     columns: list[Column]
     rows: Annotated[list[dict[str, Any]], Plain]  # may hold more than the columns show
     record: bool = False  # one row, shown as a list of labelled values
+    sortable: bool = False
 
     def cells(self) -> list[list[Any]]:
         return [
@@ -124,6 +156,9 @@ class Mark(BaseModel):
     high: Series = []
     size: Series = []
     joined: bool = False
+    guide: bool = False  # a reference to read the data against
+    labels: list[str] = []  # for hovering
+    keys: Series = []
 
 
 class Figure(Card):
@@ -133,13 +168,15 @@ class Figure(Card):
     y: Axis
     marks: list[Mark]
     legend: str = ""
+    size_label: str = "Trials"
+    compact: bool = False  # fits beside another
 
 
 class Offer(Card):
     """Slow work that would complete its section. `id` names it."""
 
     kind: Literal["offer"] = "offer"
-    action: str
+    button: str
     seconds: float
     automatic: bool
     done: bool

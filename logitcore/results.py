@@ -11,7 +11,14 @@ from logitcore.document import Block, Document
 if TYPE_CHECKING:
     from logitcore.sections.context import Context
 
-TABS = {"summary": "Summary", "effects": "Effects", "fit": "Fit"}
+TABS = {
+    "summary": "Summary",
+    "effects": "Effects",
+    "contrasts": "Contrasts",
+    "fit": "Fit",
+    "diagnostics": "Diagnostics",
+    "accuracy": "Accuracy",
+}
 
 
 @dataclass(frozen=True)
@@ -34,17 +41,40 @@ class Section:
 OVERVIEW = Section("overview", "overview", "")
 READING = Section("reading", "summary", "summary")
 SECTIONS = [
-    Section("sentences", "effects", "summary"),
+    Section("sentences", "sentences", "summary"),
     Section("curves", "curves", "summary"),
     Section("coefficients", "coefficients", "summary", ("coefficients",)),
+    Section("term_tests", "term_tests", "summary", ("term_tests",)),
     Section("equation", "coefficients", "summary"),
     Section("summary", "summary", "summary", ("summary",)),
     Section("rows_left_out", "summary", "summary", ("rows_left_out",)),
     READING,
-    Section("forest", "effects", "effects"),
-    Section("odds_ratios", "effects", "effects", ("odds_ratios",)),
+    Section("forest", "forest", "effects"),
+    Section(
+        "effect_tables",
+        "effect_tables",
+        "effects",
+        ("odds_ratios", "link_effects", "probability_effects"),
+    ),
     Section("probabilities", "probabilities", "effects", ("probabilities",)),
+    Section("marginal_means", "probabilities", "effects", ("marginal_means",)),
+    Section("combinations", "combinations", "contrasts", ("combinations",)),
+    Section("contingency", "contingency", "contrasts", ("contingency",)),
+    Section("covariance", "coefficients", "contrasts", ("covariance", "correlation")),
     Section("goodness", "goodness", "fit", ("fit_tests",), ("bootstrap",)),
+    Section("expected_counts", "expected", "fit", ("expected_counts",)),
+    Section("hosmer_lemeshow", "expected", "fit", ("hosmer_lemeshow",)),
+    Section("without", "patterns", "diagnostics", ("without",)),
+    Section("residual_plots", "residual_plots", "diagnostics"),
+    Section("half_normal", "residual_plots", "diagnostics", offers=("envelope",)),
+    Section("residuals_by_predictor", "residual_plots", "diagnostics"),
+    Section("patterns", "patterns", "diagnostics", ("patterns",)),
+    Section(
+        "discrimination",
+        "accuracy",
+        "accuracy",
+        ("discrimination", "classification", "classification_rates"),
+    ),
 ]
 OFFERS = [offer for section in SECTIONS for offer in section.offers]
 

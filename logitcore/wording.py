@@ -42,6 +42,16 @@ def percent(share: float) -> str:
     return f"{decimal(100 * share, 1)}%"
 
 
+def change(share: float) -> str:
+    size = abs(100 * share)
+    text = (
+        number(size, 2) if size < 10 or size >= 1e7 else decimal(size, 1 if 99 < size < 100 else 0)
+    )
+    if -1 <= share < -0.9995:
+        text = "99.9"
+    return f"{MINUS if share < 0 else '+'}{text}%"
+
+
 def p_value(p: float) -> str:
     if p < 0.0001:
         return "<0.0001"

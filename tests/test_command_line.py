@@ -41,7 +41,7 @@ def test_only_limits_the_work():
     ("options", "message"),
     [
         (["--only", "nonsense"], "no table nonsense"),
-        (["--bootstrap", "0"], "replicates cannot be 0"),
+        (["--bootstrap", "0"], "bootstrap cannot be 0"),
         (["--bootstrap", "1000000"], "less than or equal to 99999"),
         (["--per", "light=2"], "does not apply"),
         (["--per", "warmth=fast"], "cannot be fast"),
@@ -49,6 +49,11 @@ def test_only_limits_the_work():
         (["--hold", "warmth=hot"], "does not apply"),
         (["--event", "1"], "two values"),
         (["--trials", "sown"], "already gives the trials"),
+        (["--confidence", "95"], "confidence cannot be 95"),
+        (["--combination", "1,2"], "a weight each for"),
+        (["--without", "99"], "not a row"),
+        (["--link", "probit", "--case-control"], "needs the logit link"),
+        (["--link", "probit", "--method", "firth"], "needs the logit link"),
         (["--out", "report.doc"], ".html"),
     ],
 )

@@ -13,13 +13,15 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "probability": wording.probability,
     "statistic": lambda value: wording.decimal(value, 2),
     "ratio": wording.ratio,
+    "value": lambda value: f"{value:.7g}".replace("-", wording.MINUS, value < 0),
+    "change": wording.change,
     "percent": wording.percent,
     "p": wording.p_value,
 }
 
 
-def shown_cells(table: Table) -> list[list[str]]:
-    rows, kinds = table.cells(), [column.kind for column in table.columns]
+def shown_cells(table: Table, most: int | None = None) -> list[list[str]]:
+    rows, kinds = table.cells()[:most], [column.kind for column in table.columns]
     cells = (pair for row in rows for pair in zip(kinds, row, strict=True))
     places = wording.common_places(value for kind, value in cells if kind == "number" and value)
     formats = [FORMATS.get(kind, partial(wording.aligned, places=places)) for kind in kinds]

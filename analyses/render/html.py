@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote
 
@@ -14,6 +15,8 @@ from analyses.render.spreadsheet import as_csv
 from logitcore.document import Block, Document, Figure, Headline, Offer, Table
 from logitcore.wording import counted
 
+MAX_ROWS = 500
+
 
 @dataclass(frozen=True)
 class Shown:
@@ -24,19 +27,45 @@ class Shown:
     def template(self) -> str:
         return f"results/{self.block.kind}.html"
 
-    @property
-    def figure(self) -> str:
+    @cached_property
+    def plot(self) -> dict[str, Any]:
         assert isinstance(self.block, Figure)
-        return json.dumps(plotly_figure(self.block), separators=(",", ":"))
+        return plotly_figure(self.block)
 
     @property
-    def rows(self) -> list[str]:
-        """Joined here, because a template loop is slow over thousands of cells."""
+    def figure(self) -> str:
+        return json.dumps(self.plot, separators=(",", ":"))
+
+    @property
+    def rows(self) -> list[tuple[str, Any]]:
+        """Each row's cells, joined here because a template loop is slow over thousands, and key."""
         assert isinstance(self.block, Table)
-        kinds = [column.kind for column in self.block.columns]
+        table = self.block
+        kinds = [column.kind for column in table.columns]
+        cell = (
+            '<td class="{}" data-value="{}">{}</td>'
+            if table.sortable
+            else '<td class="{0}">{2}</td>'
+        )
+        rows = zip(table.cells(), shown_cells(table, MAX_ROWS), table.rows, strict=False)
         return [
-            format_html_join("", '<td class="{}">{}</td>', zip(kinds, row, strict=True))
-            for row in shown_cells(self.block)
+            (format_html_join("", cell, zip(kinds, values, texts, strict=True)), row.get("key"))
+            for values, texts, row in rows
+        ]
+
+    @property
+    def cut_short(self) -> str:
+        assert isinstance(self.block, Table)
+        total = len(self.block.rows)
+        return f"The first {MAX_ROWS} are shown; the CSV file has {total:,}." * (total > MAX_ROWS)
+
+    @property
+    def grid(self) -> list[tuple[str, list[tuple[str, str, str]]]]:
+        assert isinstance(self.block, Table) and self.block.grid
+        grid = self.block.grid
+        return [
+            (row, [(c, f"{c}:{row}", grid.values.get(f"{c}:{row}", "")) for c in grid.columns])
+            for row in grid.rows
         ]
 
     @property

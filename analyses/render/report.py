@@ -13,7 +13,7 @@ from analyses.render.html import present
 from logitcore import __version__
 from logitcore.document import Document
 
-SCRIPTS = ("plotly/plotly.min.js", "js/figures.js")
+SCRIPTS = ("plotly/plotly.min.js", "js/figures.js", "js/tables.js")
 STYLES = ("css/base.css", "css/results.css")
 
 

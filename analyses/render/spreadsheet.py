@@ -25,9 +25,11 @@ def _figure_rows(figure: Figure) -> list[list[Any]]:
     rows = [
         [mark.name, mark.series, *values]
         for mark in figure.marks
-        for values in zip_longest(mark.x, mark.y, mark.low, mark.high, mark.size)
+        for values in zip_longest(mark.x, mark.y, mark.low, mark.high, mark.size, mark.labels)
     ]
-    columns = zip([*header, "Lower", "Upper", "Trials"], *rows, strict=True)
+    columns = zip(
+        [*header, "Lower", "Upper", figure.size_label or "Size", "Label"], *rows, strict=True
+    )
     used = [column for column in columns if any(cell not in (None, "") for cell in column[1:])]
     return [list(row) for row in zip(*used, strict=True)]
 

@@ -8,6 +8,7 @@ from analyses.render.cells import shown_cells
 from logitcore.document import Block, Code, Document, Figure, Headline, Notice, Offer, Prose, Table
 
 WIDTH = 100
+MAX_ROWS = 40
 
 
 def as_json(document: Document, only: Collection[str] = ()) -> str:
@@ -21,8 +22,19 @@ def as_json(document: Document, only: Collection[str] = ()) -> str:
     return json.dumps(result, allow_nan=False)
 
 
-def as_text(document: Document) -> str:
-    return "\n\n".join(filter(None, map(_block, document.blocks)))
+def as_text(document: Document, only: Collection[str] = ()) -> str:
+    """Long tables are printed whole only when they are asked for by name."""
+    parts = []
+    for block in document.blocks:
+        if isinstance(block, Table) and block.id not in only:
+            if only or not block.rows:
+                continue
+            if len(block.rows) > MAX_ROWS:
+                pointer = f"The first {MAX_ROWS} rows. --only {block.id} prints them all."
+                update = {"rows": block.rows[:MAX_ROWS], "notes": [*block.notes, pointer]}
+                block = block.model_copy(update=update)
+        parts.append(_block(block))
+    return "\n\n".join(filter(None, parts))
 
 
 def _block(block: Block) -> str:
@@ -53,8 +65,8 @@ def _table(table: Table) -> str:
         pairs = zip(labels, rows[0], strict=True)
         return tabulate(pairs, tablefmt="plain", disable_numparse=True, colalign=("left", "right"))
     sides = ["left" if column.kind == "text" else "right" for column in table.columns]
-    return tabulate(rows, labels, "plain", disable_numparse=True, colalign=sides)
+    return tabulate(rows, labels, "plain", disable_numparse=True, colalign=sides if rows else None)
 
 
 def _paragraphs(*texts: str) -> str:
-    return "\n".join(textwrap.fill(text, WIDTH, subsequent_indent="  ") for text in texts)
+    return "\n".join(textwrap.fill(text, WIDTH, subsequent_indent="  ") for text in texts if text)

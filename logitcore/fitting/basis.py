@@ -22,10 +22,18 @@ class Basis:
     redundant: Flags  # (columns,) each a combination of earlier columns
     null: Floats  # (columns, redundant) combinations of columns that are zero in every row
     sizes: Floats  # (columns,) the length of each column
+    coordinates: Floats  # (rank, columns) each column, less its mean if there is an intercept
 
     @property
     def rank(self) -> int:
         return self.matrix.shape[1]
+
+    def span(self, columns: list[int], constant: Floats | None = None) -> Floats:
+        """Orthonormal directions for a submodel, which must keep the intercept if there is one."""
+        vectors, sizes = self.coordinates[:, columns], self.sizes[columns]
+        if constant is not None:
+            vectors, sizes = np.c_[constant, vectors], np.r_[np.linalg.norm(constant), sizes]
+        return np.linalg.qr(vectors[:, ~_redundant(vectors, sizes)])[0]
 
     def estimable(self, weights: Floats) -> Flags:
         """Whether the data determine each combination (rows of `weights`) of the coefficients."""
@@ -37,11 +45,11 @@ class Basis:
         return ~leaks.any(axis=1) & np.isfinite(weights).all(axis=1)
 
 
-def orthonormalise(matrix: Floats, trials: Floats) -> Basis:
+def orthonormalise(matrix: Floats, trials: Floats, intercept: bool) -> Basis:
     columns = matrix.shape[1]
     centring = np.eye(columns)
     centres = np.zeros(columns)
-    if (matrix[:, 0] == 1).all():
+    if intercept:
         centres[1:] = trials @ matrix[:, 1:] / trials.sum()
         centring[0] -= centres
     height = max(BLOCK_CELLS // columns, 4 * columns)
@@ -57,17 +65,18 @@ def orthonormalise(matrix: Floats, trials: Floats) -> Basis:
     q, r = np.linalg.qr(triangle[:, ~redundant])
     whitening = np.zeros((columns, len(r)))
     whitening[~redundant] = np.linalg.inv(r)
-    null = np.eye(columns)[:, redundant] - whitening @ (q.T @ triangle[:, redundant])
+    coordinates = q.T @ triangle
+    null = np.eye(columns)[:, redundant] - whitening @ coordinates[:, redundant]
     orthonormal = np.empty((len(matrix), len(r)))
     for rows in blocks:
         orthonormal[rows] = (matrix[rows] - centres) @ whitening
     sizes[sizes == 0] = 1
-    return Basis(orthonormal, centring @ whitening, redundant, centring @ null, sizes)
+    return Basis(orthonormal, centring @ whitening, redundant, centring @ null, sizes, coordinates)
 
 
 def _redundant(triangle: Floats, sizes: Floats) -> Flags:
     """Keep columns from left to right, as R does, so that the later of two twins is dropped."""
-    directions = np.zeros_like(triangle)
+    directions = np.zeros_like(triangle.T)
     redundant = np.ones(len(sizes), bool)
     for j, column in enumerate(triangle.T):
         for _ in range(2):  # the second pass removes what rounding left of the first

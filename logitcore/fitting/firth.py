@@ -1,13 +1,14 @@
 """Firth's (1993) penalised likelihood, whose estimates stay finite under separation."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logitcore.arrays import Flags, Floats
-from logitcore.fitting.basis import Basis
-from logitcore.fitting.fit import Fit, converged_position
+from logitcore.fitting.fit import Fit, find_summit
 from logitcore.fitting.likelihood import Likelihood
 from logitcore.fitting.newton import RIDGE
-from logitcore.model.design import Design
+from logitcore.fitting.separation import Survey
 
 
 class PenalisedLikelihood(Likelihood):
@@ -27,17 +28,17 @@ class PenalisedLikelihood(Likelihood):
         residuals = successes + leverage / 2 - trials * success
         return residuals @ self.matrix, self.gram(trials * spread)
 
-    def information(self, positions: Floats) -> Floats:
-        success, failure = self.link.chances(self.eta(positions))
-        return self.gram(self.trials * success * failure)
-
     def surely_gains(self, steps: Floats) -> Flags:
         return np.zeros(len(steps), bool)
 
 
-def fit_firth(design: Design, basis: Basis, ordinary: Likelihood, separated: Flags) -> Fit:
-    likelihood = PenalisedLikelihood(ordinary.matrix, ordinary.trials, ordinary.link)
-    position = converged_position(likelihood, np.zeros(basis.rank), design.pooled_successes)
+def fit_firth(survey: Survey) -> Fit:
+    ordinary = survey.surface.likelihood
+    likelihood = PenalisedLikelihood(
+        ordinary.matrix, ordinary.trials, ordinary.link, ordinary.offset
+    )
+    surface = replace(survey.surface, likelihood=likelihood)
+    position = find_summit(likelihood, surface.successes)
     covariance = np.linalg.inv(likelihood.information(position[None])[0])
-    method = "Firth's penalised likelihood"
-    return Fit(design, basis, likelihood, position, covariance, method, separated, penalised=True)
+    fit = Fit(survey.design, surface, surface, position, covariance, survey.separated)
+    return replace(fit, method="Firth's penalised likelihood", penalised=True)

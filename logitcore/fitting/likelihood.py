@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from logitcore.arrays import Flags, Floats, Ints
-from logitcore.fitting.links import Link
+from logitcore.fitting.links import LOGIT, Link
 
 MAX_PAIR_CELLS = 4_000_000
 BLOCK_CELLS = 100_000
@@ -37,23 +37,48 @@ class Likelihood:
     matrix: Floats  # (patterns, rank)
     trials: Floats
     link: Link
+    offset: Floats | None = None
 
     def eta(self, positions: Floats) -> Floats:
-        return positions @ self.matrix.T
+        eta = positions @ self.matrix.T
+        return eta if self.offset is None else eta + self.offset
+
+    def flat_start(self, successes: Floats) -> Floats:
+        """The position nearest to giving every pattern the overall rate."""
+        level = self.link.quantile((successes.sum() + 0.5) / (self.trials.sum() + 1))
+        return ((level - self.eta(np.zeros(self.matrix.shape[1]))) * self.trials) @ self.matrix
 
     def deviance(self, positions: Floats, successes: Floats) -> Floats:
         """What the solver minimises."""
         chances = self.link.chances(self.eta(positions))
         return deviance_terms(successes, self.trials, chances).sum(axis=1)
 
+    def information(self, positions: Floats) -> Floats:
+        """Fisher's expected information, from which R takes its standard errors."""
+        return self.gram(self.trials * self.link.information(self.eta(positions)))
+
     def slopes(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
-        """The score (batch, rank) and the information (batch, rank, rank)."""
-        success, failure = self.link.chances(self.eta(positions))
-        expected = self.trials * success
-        return (successes - expected) @ self.matrix, self.gram(expected * failure)
+        """The score (batch, rank) and the curvature (batch, rank, rank) for a Newton step."""
+        link = self.link
+        eta = link.bounded(self.eta(positions))
+        success, failure = link.tails(eta)
+        if link is LOGIT:  # the inner loop of nearly everything, where most factors cancel
+            expected = self.trials * success
+            return (successes - expected) @ self.matrix, self.gram(expected * failure)
+        density = link.density(eta)
+        up, down = density / success, density / failure
+        pull, push = successes * up, (self.trials - successes) * down
+        if link.bend is None:
+            weights = self.trials * up * down
+        else:
+            bend = link.bend(eta)
+            weights = np.maximum(pull * (up - bend) + push * (down + bend), 0)
+        return (pull - push) @ self.matrix, self.gram(weights)
 
     def surely_gains(self, steps: Floats) -> Flags:
         """Which Newton steps need no check of the deviance."""
+        if self.link is not LOGIT:
+            return np.zeros(len(steps), bool)
         sure = np.einsum("ij,ij->i", steps, steps) * self._longest_row**2 < SAFE_REACH**2
         if not sure.all():
             sure[~sure] = np.abs(self.matrix @ steps[~sure].T).max(axis=0) < SAFE_REACH

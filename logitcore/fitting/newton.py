@@ -8,6 +8,8 @@ from logitcore.arrays import Flags, Floats, Ints
 from logitcore.fitting.likelihood import Likelihood
 
 MAX_STEPS = 300
+# Separated data under the cauchit link approach their limit too slowly for the full tolerance.
+PATIENT_STEPS, LAST_RESORT = 100, 1000
 MAX_HALVINGS = 60
 CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
 MAX_HESSIAN_CELLS = 2_000_000
@@ -40,12 +42,13 @@ def maximise(
     successes: Floats,
     fixed: Floats | None = None,
     tolerance: float = 1e-7,
+    within: Floats | None = None,
 ) -> Solution:
     """Maximise from each start, for each row of successes; either may be one shared row.
 
-    With `fixed` (batch, rank), `fixed @ position` keeps its starting value. A fit ends with the
-    step that promises less deviance than `tolerance`, so separated data end with their deviance
-    at its limit.
+    With `fixed` (batch, rank), `fixed @ position` keeps its starting value. With `within`
+    (rank, fewer), positions move only along those directions. A fit ends with the step that
+    promises less deviance than `tolerance`, so separated data end with their deviance at its limit.
     """
     batch, rank = max(len(starts), len(successes)), starts.shape[1]
     solution = Solution(
@@ -57,14 +60,20 @@ def maximise(
     for part in chunks(likelihood, batch):
         active = np.arange(part.start, part.stop)
         positions, outcomes = _take(starts, part), _take(successes, part)
-        for _ in range(MAX_STEPS):
+        for step in range(MAX_STEPS):
             score, information = likelihood.slopes(positions, outcomes)
             information += RIDGE * np.eye(rank)
-            if fixed is None:
+            steps: Floats
+            if within is not None:
+                reduced = within.T @ information @ within
+                steps = _solve(reduced, (score @ within)[:, :, None])[:, :, 0] @ within.T
+            elif fixed is None:
                 steps = _solve(information, score[:, :, None])[:, :, 0]
             else:
                 steps = _constrained(score, information, fixed[active], solution, active)
-            done = np.einsum("ij,ij->i", score, steps) < tolerance
+            done = np.einsum("ij,ij->i", score, steps) < (
+                tolerance if step < PATIENT_STEPS else LAST_RESORT * tolerance
+            )
             _shorten(likelihood, positions, outcomes, steps)
             positions = positions + steps
             solution.positions[active], solution.converged[active] = positions, done

@@ -1,17 +1,44 @@
 """Finds the patterns that a model can predict perfectly, whose estimates run off to infinity."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 
 from logitcore.arrays import Flags, Floats
 from logitcore.errors import Refusal
+from logitcore.fitting.fit import Surface, find_summit, surface_of
 from logitcore.fitting.likelihood import Likelihood
+from logitcore.fitting.links import LOGIT, Link
+from logitcore.model.design import Design
 
 # At the solver's tolerance, a pattern whose residual is still this large is not on its way to zero.
 SETTLED_RESIDUAL = 1e-4
 NEGLIGIBLE = 1e-9
 
 
-def separated_patterns(likelihood: Likelihood, successes: Floats, position: Floats) -> Flags:
+@dataclass(frozen=True, eq=False)
+class Survey:
+    """What every estimator starts from."""
+
+    design: Design
+    surface: Surface
+    separated: Flags
+    summit: Floats | None  # of the surface, where looking for separation has already found it
+
+
+def survey_design(design: Design, link: Link) -> Survey:
+    surface = surface_of(design, link)
+    if not surface.basis.rank:
+        raise Refusal("Every predictor is zero in every row. Add an intercept.", "formula")
+    # Separation depends on neither the link nor the offset, and the logit is the best behaved.
+    plain = link is LOGIT and design.offset is None
+    logit = surface.likelihood if plain else replace(surface.likelihood, link=LOGIT, offset=None)
+    summit = find_summit(logit, surface.successes)
+    separated = _separated_patterns(logit, surface.successes, summit)
+    return Survey(design, surface, separated, summit if plain else None)
+
+
+def _separated_patterns(likelihood: Likelihood, successes: Floats, position: Floats) -> Flags:
     """`position` is where the logit fit stopped. It narrows the search, usually to nothing.
 
     A pattern is separated if some direction raises its likelihood and lowers that of no other

@@ -1,15 +1,16 @@
-"""The parametric bootstrap of the fit tests: simulate from the fit, refit, and compare."""
+"""The parametric bootstrap: simulate from the fit, refit, and compare."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
+from logitcore.fitting.links import LOGIT
 from logitcore.fitting.newton import CHUNK_CELLS
 from logitcore.fitting.sampling import BinomialSampler
-from logitcore.methods.goodness import Units, fit_statistics
+from logitcore.methods.goodness import fit_statistics, observed_statistics
 
 TIE = 1e-6  # statistics of counts tie exactly, and the solver's rounding must not break the tie
 
@@ -27,26 +28,36 @@ class NullDistribution:
         return (1 + as_large.sum(axis=0)) / (1 + len(self.replicates))
 
 
-def bootstrap_fit_tests(
-    fit: Fit, units: Units, replicates: int, seed: int, progress: Progress
-) -> NullDistribution:
-    """Each chunk has its own stream of the seed, so the answer is the same in any order."""
-    sampler = BinomialSampler(units.trials, fit.link.chances(units.eta))
+def simulated_refits(
+    fit: Fit, replicates: int, seed: int, progress: Progress
+) -> Iterator[tuple[Floats, Floats]]:
+    """Chunks of simulated successes and their refitted linear predictors, both (batch, units).
+
+    Each chunk has its own stream of the seed, so the answer is the same in any order.
+    """
+    units = fit.design.units
+    sampler = BinomialSampler(units.trials, fit.link.chances(fit.eta[units.pattern]))
     size = max(CHUNK_CELLS // len(units.trials), 1)
-    statistics = []
     for chunk, start in enumerate(range(0, replicates, size)):
         progress(start, replicates)
         random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
         successes = sampler.draw(random, min(size, replicates - start))
-        statistics.append(fit_statistics(fit, successes, units.trials, fit.refit(successes)))
-    null = np.concatenate(statistics)
-    observed = fit_statistics(fit, units.successes, units.trials, units.eta)
-    return NullDistribution(observed, null[np.isfinite(null).all(axis=1)])
+        yield successes, fit.refit(successes)
 
 
-def expected_seconds(fit: Fit, units: Units, replicates: int) -> float:
+def bootstrap_fit_tests(
+    fit: Fit, replicates: int, seed: int, progress: Progress
+) -> NullDistribution:
+    refits = simulated_refits(fit, replicates, seed, progress)
+    null = np.concatenate([fit_statistics(fit, *refit) for refit in refits])
+    return NullDistribution(observed_statistics(fit), null[np.isfinite(null).all(axis=1)])
+
+
+def expected_seconds(fit: Fit, replicates: int) -> float:
     """From the size of the problem, not a clock, so that every machine decides alike."""
-    patterns, rank = fit.likelihood.matrix.shape
-    step = patterns * (20 + 0.12 * rank**2) + 15 * rank**2 + 0.05 * rank**3
-    steps = 60 if fit.penalised else 4 if units.trials.sum() > 200 * rank else 8
-    return replicates * (60 * len(units.trials) + steps * step) * 1e-9
+    trials = fit.design.units.trials
+    patterns, rank = fit.surface.likelihood.matrix.shape
+    step = patterns * (15 + 0.08 * rank**2) + 12 * rank**2 + 0.05 * rank**3
+    steps = 3 if trials.sum() > 200 * rank else 7
+    effort = 10 if fit.penalised else 1 if fit.link is LOGIT else 8
+    return replicates * (50 * len(trials) + effort * steps * step) * 1e-9

@@ -1,4 +1,4 @@
-"""The deviance and Pearson tests of fit, and the units that they are valid on."""
+"""Tests of whether the observed counts agree with the fitted probabilities."""
 
 from dataclasses import dataclass
 
@@ -9,35 +9,76 @@ from logitcore.fitting.fit import Fit
 from logitcore.fitting.likelihood import deviance_terms, pearson_terms
 
 TESTS = ("deviance", "pearson")
+RISK_GROUPS = 10
+
+
+def fit_statistics(fit: Fit, successes: Floats, eta: Floats) -> Floats:
+    """The statistics of `TESTS` for outcomes and linear predictors by unit, along the last axis."""
+    chances, trials = fit.link.chances(eta), fit.design.units.trials
+    sums = [terms(successes, trials, chances).sum(-1) for terms in (deviance_terms, pearson_terms)]
+    return np.maximum(np.stack(sums, axis=-1), 0)
+
+
+def observed_statistics(fit: Fit) -> Floats:
+    units = fit.design.units
+    return fit_statistics(fit, units.successes, fit.eta[units.pattern])
+
+
+def le_cessie_z(fit: Fit) -> float | None:
+    """The sum of squared errors over trials, less its expectation, in standard deviations.
+
+    Hosmer, Hosmer, le Cessie & Lemeshow (1997). None where the model leaves it no room to vary.
+    """
+    likelihood, eta = fit.surface.likelihood, fit.eta[fit.finite]
+    success, failure = fit.link.chances(eta)
+    deviation = np.sqrt(likelihood.trials * success * failure)
+    weighted = likelihood.matrix * np.sqrt(likelihood.trials * fit.link.information(eta))[:, None]
+    lever = (failure - success) * deviation
+    # Only the part of (1 - 2p) that the coefficients cannot absorb moves the statistic.
+    free = lever - weighted @ (fit.covariance / fit.scale @ (lever @ weighted))
+    spread = np.linalg.norm(free)
+    if spread < 1e-7 * np.linalg.norm(deviation):
+        return None
+    return float(
+        free @ ((fit.surface.successes - likelihood.trials * success) / deviation) / spread
+    )
+
+
+def tied_eta(fit: Fit) -> Floats:
+    """Patterns whose fitted values differ only by rounding error are made equal."""
+    return np.round(fit.link.bounded(fit.eta), 10)
 
 
 @dataclass(frozen=True)
-class Units:
-    """Grouped rows as supplied, or one-trial rows pooled into covariate patterns."""
+class RiskGroups:
+    """Trials in about ten equal groups by fitted probability, with ties kept together."""
 
-    successes: Floats
+    lowest: Floats
+    highest: Floats
     trials: Floats
-    eta: Floats
-    pooled: bool
-    df: int
+    successes: Floats
+    expected: Floats  # (2, groups): successes, then failures
 
     @property
-    def too_sparse(self) -> bool:
-        """With about one trial a unit, the statistics hold no information about fit."""
-        return self.pooled and len(self.trials) > self.trials.sum() / 2
+    def hosmer_lemeshow(self) -> float:
+        return float(((self.successes - self.expected[0]) ** 2 / self.expected).sum())
 
 
-def fit_units(fit: Fit) -> Units:
-    design = fit.design
-    if design.one_trial_rows:
-        df = len(fit.eta) - fit.basis.rank
-        return Units(design.pooled_successes, design.pooled_trials, fit.eta, True, df)
-    eta = fit.eta[design.patterns.group]
-    return Units(design.counts.successes, design.counts.trials, eta, False, fit.df_residual)
-
-
-def fit_statistics(fit: Fit, successes: Floats, trials: Floats, eta: Floats) -> Floats:
-    """The statistics of `TESTS`, along the last axis."""
-    chances = fit.link.chances(eta)
-    sums = [terms(successes, trials, chances).sum(-1) for terms in (deviance_terms, pearson_terms)]
-    return np.maximum(np.stack(sums, axis=-1), 0)
+def risk_groups(fit: Fit) -> RiskGroups:
+    order = np.argsort(tied_eta(fit))
+    eta, counts = tied_eta(fit)[order], fit.design.by_pattern
+    trials, chances = counts.trials[order], np.array(fit.link.chances(fit.eta[order]))
+    # R's default deciles of the trials. Any value between two neighbours cuts in the same place.
+    ranks = (trials.sum() - 1) * np.arange(RISK_GROUPS) / RISK_GROUPS
+    below, above = (
+        eta[np.searchsorted(trials.cumsum(), r, "right")] for r in (np.floor(ranks), np.ceil(ranks))
+    )
+    breaks = np.unique((below + above) / 2)[1:]
+    starts = np.unique(np.searchsorted(eta, np.r_[-np.inf, breaks[breaks < eta[-1]]], "right"))
+    return RiskGroups(
+        lowest=chances[0, starts],
+        highest=np.maximum.reduceat(chances[0], starts),
+        trials=np.add.reduceat(trials, starts),
+        successes=np.add.reduceat(counts.successes[order], starts),
+        expected=np.add.reduceat(trials * chances, starts, axis=1),
+    )

@@ -6,8 +6,8 @@ import numpy as np
 from scipy.special import gammaln
 
 from logitcore.arrays import Floats
-from logitcore.fitting.fit import Fit
-from logitcore.fitting.likelihood import deviance_terms
+from logitcore.fitting.fit import Fit, find_summit
+from logitcore.fitting.likelihood import Likelihood, deviance_terms
 
 
 @dataclass(frozen=True)
@@ -15,33 +15,46 @@ class Likelihoods:
     deviance: float
     null_deviance: float
     df_null: int
-    # None for a penalised fit, whose likelihood is not at its maximum and must not be compared.
     log_likelihood: float | None
     aic: float | None
 
 
 def likelihoods(fit: Fit) -> Likelihoods:
-    design = fit.design
-    successes, trials = design.counts.successes, design.counts.trials
-    failures = trials - successes
-    chances = fit.link.chances(fit.eta[design.patterns.group])
-    intercept = design.recipe.intercept
-    null_eta = fit.link.quantile(np.array([successes.sum() / trials.sum()])) * intercept
-    log_likelihood = float(successes @ np.log(chances[0]) + failures @ np.log(chances[1]))
-    if not design.one_trial_rows:
-        log_likelihood += (
-            gammaln(trials + 1) - gammaln(successes + 1) - gammaln(failures + 1)
-        ).sum()
+    units = fit.design.observations
+    successes, trials = units.successes, units.trials
+    log_likelihood = trial_log_likelihood(fit, fit.eta)
+    if trials.max() > 1:
+        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(trials - successes + 1)
+        log_likelihood += ways.sum()
+
+    def deviance(eta: Floats) -> float:
+        total = deviance_terms(successes, trials, fit.link.chances(eta[units.pattern])).sum()
+        return float(total) if total > 1e-11 else 0.0  # a perfect fit, but for rounding
+
+    intercept = fit.design.recipe.intercept
     return Likelihoods(
-        deviance=total(deviance_terms(successes, trials, chances)),
-        null_deviance=total(deviance_terms(successes, trials, fit.link.chances(null_eta))),
+        deviance=deviance(fit.eta),
+        null_deviance=deviance(null_eta(fit, intercept)),
         df_null=len(trials) - intercept,
-        log_likelihood=None if fit.penalised else log_likelihood,
-        aic=None if fit.penalised else 2 * (fit.basis.rank - log_likelihood),
+        log_likelihood=log_likelihood if fit.has_likelihood else None,
+        aic=2 * (fit.rank - log_likelihood) if fit.has_likelihood else None,
     )
 
 
-def total(terms: Floats) -> float:
-    """A perfect fit has a deviance of zero, not of rounding error."""
-    value = float(terms.sum())
-    return value if value > 1e-11 else 0.0
+def trial_log_likelihood(fit: Fit, eta: Floats) -> float:
+    """Of the trials one by one, so it does not change with how the rows are grouped."""
+    counts = fit.design.by_pattern
+    success, failure = np.log(fit.link.chances(eta))
+    return float(counts.successes @ success + (counts.trials - counts.successes) @ failure)
+
+
+def null_eta(fit: Fit, intercept: bool) -> Floats:
+    """By pattern, for the model with only the offset and, if asked, an intercept."""
+    counts, offset = fit.design.by_pattern, fit.design.offset
+    total = counts.trials.sum()
+    if offset is None:
+        return np.full(len(fit.eta), intercept * fit.link.quantile(counts.successes.sum() / total))
+    if not intercept:
+        return offset
+    null = Likelihood(np.full((len(offset), 1), total**-0.5), counts.trials, fit.link, offset)
+    return null.eta(find_summit(null, counts.successes))

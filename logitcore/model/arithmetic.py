@@ -67,7 +67,11 @@ def check_arithmetic(expression: Expression, columns: Collection[str]) -> None:
                 require_column(column, columns)
             case Call(function) if function not in FUNCTIONS:
                 known = listed((f"{name}()" for name in FUNCTIONS if name), len(FUNCTIONS))
-                raise Refusal(f"{function}() cannot be used here. Use {known}.", "formula")
+                raise Refusal(
+                    f"{function}() cannot be used here. Arithmetic has {known}, "
+                    "and a whole term can be factor(), poly(), ns(), scale() or offset().",
+                    "formula",
+                )
             case Call(function, _, names) if names != ("",):
                 raise Refusal(f"In {part}, give {function}() just one value.", "formula")
             case Operation(operators) if operators[0] in OPERATORS:

@@ -9,6 +9,8 @@ from logitcore.model.arithmetic import evaluate
 from logitcore.model.syntax import Call, Expression, columns_in, label, walk
 from logitcore.wording import counted, quoted
 
+LARGEST = 1e100  # squares and sums of anything smaller cannot overflow
+
 
 def numbers_in(table: Table, name: str, control: Control) -> Floats:
     column = table.columns[name]
@@ -36,12 +38,12 @@ def computed(table: Table, expression: Expression, kept: Flags, control: Control
     """The expression on every row of the table; refused if it is undefined on a row in use."""
     numbers = {name: numbers_in(table, name, control) for name in columns_in(expression)}
     values = evaluate(expression, numbers)
-    undefined = np.flatnonzero(kept & ~np.isfinite(values))
+    undefined = np.flatnonzero(kept & ~(np.abs(values) < LARGEST))
     if len(undefined):
         first = undefined[0]
         cells = " and ".join(f"{n} is {table.columns[n].text.iloc[first]}" for n in numbers)
         raise Refusal(
-            f"{label(str(expression))} has no value in row {table.rows[first]}, where {cells}"
+            f"{label(str(expression))} is undefined in row {table.rows[first]}, where {cells}"
             f"{others(len(undefined))}. {_advice(expression)}",
             control,
         )
@@ -62,4 +64,4 @@ def _advice(expression: Expression) -> str:
             )
         if isinstance(part, Call) and part.function == "sqrt":
             return "Negative numbers have no square root. Use the values as they are."
-    return "Correct the cell or change the term; division by zero is the usual cause."
+    return "Correct the cell or change the term: it divides by zero, or is too large."

@@ -1,7 +1,7 @@
 """A Spec applied to a table: the rows used, their counts, and the model matrix."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,11 +11,12 @@ from logitcore.arrays import Flags, Floats, Ints
 from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
+from logitcore.model.cells import LARGEST
 from logitcore.model.outcome import Counts, count_outcome
 from logitcore.model.recipe import Recipe, Values
 from logitcore.model.spec import Spec
 from logitcore.model.terms import MAX_MODEL_COLUMNS
-from logitcore.model.variables import learn_variable
+from logitcore.model.variables import is_offset, learn_variable
 from logitcore.wording import counted, listed
 
 MAX_MATRIX_CELLS = 200_000_000
@@ -42,6 +43,22 @@ def group_rows(keys: Iterable[Floats], rows: int) -> Grouping:
     return Grouping(group, np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1)))
 
 
+@dataclass(frozen=True)
+class Units:
+    """What is treated as independent binomial counts: rows as supplied, or covariate patterns."""
+
+    successes: Floats
+    trials: Floats
+    pattern: Ints  # of each unit
+    of_row: Ints  # the unit of each kept row
+    pooled: bool
+
+    @property
+    def too_sparse(self) -> bool:
+        """With about one trial a unit, counts hold no information about fit or dispersion."""
+        return self.pooled and len(self.trials) > self.trials.sum() / 2
+
+
 @dataclass(frozen=True, eq=False)
 class Design:
     """`matrix` has one row for each covariate pattern, since alike rows add nothing to a fit."""
@@ -52,24 +69,63 @@ class Design:
     counts: Counts  # by kept row
     recipe: Recipe
     values: Values  # by kept row
-    patterns: Grouping
-    matrix: Floats
+    pool: bool
 
     @cached_property
     def rows(self) -> Ints:
         return self.table.rows[self.kept]
 
     @cached_property
+    def patterns(self) -> Grouping:
+        return group_rows(self.values.values(), len(self.rows))
+
+    @cached_property
+    def _columns(self) -> Floats:
+        first = self.patterns.first
+        return self.recipe.matrix({t: v[first] for t, v in self.values.items()}, len(first))
+
+    @property
+    def matrix(self) -> Floats:
+        return self._columns[:, : len(self.recipe.names)]
+
+    @cached_property
+    def offset(self) -> Floats | None:
+        return self._columns[:, len(self.recipe.names) :].sum(1) if self.recipe.offsets else None
+
+    @cached_property
     def one_trial_rows(self) -> bool:
         return bool((self.counts.trials == 1).all())
 
     @cached_property
-    def pooled_successes(self) -> Floats:
-        return self.patterns.total(self.counts.successes)
+    def by_pattern(self) -> Units:
+        total, group = self.patterns.total, self.patterns.group
+        successes, trials = total(self.counts.successes), total(self.counts.trials)
+        return Units(successes, trials, np.arange(len(trials)), group, pooled=True)
 
     @cached_property
-    def pooled_trials(self) -> Floats:
-        return self.patterns.total(self.counts.trials)
+    def by_row(self) -> Units:
+        counts, own = self.counts, np.arange(len(self.rows))
+        return Units(counts.successes, counts.trials, self.patterns.group, own, pooled=False)
+
+    @property
+    def units(self) -> Units:
+        """For residuals and tests of fit, which mean nothing on single trials."""
+        return self.by_pattern if self.one_trial_rows else self.by_row
+
+    @property
+    def observations(self) -> Units:
+        """For the deviance, AIC and degrees of freedom."""
+        return self.units if self.pool else self.by_row
+
+    def without(self, dropped: Flags) -> "Design":
+        """The same columns with the same meaning, on fewer of the kept rows."""
+        kept = self.kept.copy()
+        kept[self.kept] = ~dropped
+        old = self.counts
+        counts = replace(old, successes=old.successes[~dropped], trials=old.trials[~dropped])
+        _require_variation(counts)
+        values = {text: column[~dropped] for text, column in self.values.items()}
+        return replace(self, kept=kept, counts=counts, values=values)
 
 
 def build_design(table: Table, spec: Spec) -> Design:
@@ -93,14 +149,16 @@ def build_design(table: Table, spec: Spec) -> Design:
 
     learnt = {text: learn_variable(text, table, kept, spec.references) for text in spec.variables}
     values = {text: column for text, (_, column) in learnt.items()}
-    recipe = Recipe({text: v for text, (v, _) in learnt.items()}, spec.terms, spec.intercept)
-    patterns = group_rows(values.values(), len(counts.trials))
-    _check_size(recipe, len(patterns.first))
-    matrix = recipe.matrix({t: v[patterns.first] for t, v in values.items()}, len(patterns.first))
-    if len(huge := np.flatnonzero(~(np.maximum(matrix.max(0), -matrix.min(0)) < 1e100))):
+    offsets = tuple(filter(is_offset, spec.variables))
+    terms = tuple(term for term in spec.terms if term[0] not in offsets)
+    recipe = Recipe({text: v for text, (v, _) in learnt.items()}, terms, spec.intercept, offsets)
+    design = Design(table, kept, left_out, counts, recipe, values, spec.pool)
+    _check_size(recipe, len(design.patterns.first))
+    sizes = np.maximum(design.matrix.max(0), -design.matrix.min(0))
+    if len(huge := np.flatnonzero(~(sizes < LARGEST))):
         name = recipe.names[huge[0]]
         raise Refusal(f"The values of {name} are too large to fit. Rescale it.", "predictors")
-    return Design(table, kept, left_out, counts, recipe, values, patterns, matrix)
+    return design
 
 
 def _check_roles(table: Table, spec: Spec) -> None:
@@ -108,7 +166,9 @@ def _check_roles(table: Table, spec: Spec) -> None:
         raise Refusal("Choose an outcome: the column to the left of the ~.", "outcome")
     for name in spec.columns:
         require_column(name, table.columns)
-    if not spec.terms and not spec.intercept:
+    if any(len(term) > 1 and any(map(is_offset, term)) for term in spec.terms):
+        raise Refusal("An offset cannot be part of an interaction. Remove one.", "predictors")
+    if all(map(is_offset, spec.variables)) and not spec.intercept:
         raise Refusal("A model with no intercept needs at least one predictor.", "formula")
     response = spec.outcome.replace(partner="").columns
     if len(response) == 1 and response[0] in spec.predictor_columns:

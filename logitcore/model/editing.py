@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from itertools import combinations
 
+from logitcore.model.recipe import INTERCEPT
 from logitcore.model.spec import Spec, Term
 from logitcore.model.syntax import Name, columns_in, label, parse_expression, walk
 
@@ -58,6 +59,8 @@ def pruned(spec: Spec) -> Spec:
     parts = (part for text in spec.variables for part in walk(parse_expression(text)))
     names = {label(str(part)) for part in parts}
     view = spec.view
+    # A coefficient is named by its variables, each followed by a level or a number.
+    labels = tuple(map(label, (*spec.variables, INTERCEPT)))
     return spec.replace(
         references={
             c: level for c, level in spec.references.items() if c in spec.predictor_columns
@@ -65,6 +68,7 @@ def pruned(spec: Spec) -> Spec:
         view=view.replace(
             axis=view.axis if view.axis in spec.predictor_columns else "",
             held={name: value for name, value in view.held.items() if name in names},
+            combinations={k: w for k, w in view.combinations.items() if k[2:].startswith(labels)},
             per={name: value for name, value in view.per.items() if name in names},
         ),
     )

@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from logitcore.errors import Refusal
-from logitcore.model.arithmetic import check_arithmetic
+from logitcore.model.arithmetic import check_arithmetic, is_comparison
 from logitcore.model.spec import Outcome, Spec
 from logitcore.model.syntax import (
     Call,
     Expression,
     Operation,
+    columns_in,
     parse_expression,
     parse_sides,
     unwrapped,
@@ -22,10 +23,15 @@ def read_formula(text: str, columns: Collection[str], base: Spec | None = None) 
     left, right = parse_sides(text)
     if right is None:
         raise Refusal("Name the predictors after the ~, or write 1 for none.", "formula")
-    outcome = _outcome(left, columns, base.outcome) if left else Outcome()
+    outcome = _outcome(left, columns, base.outcome) if left else _unfinished(base.outcome)
     expansion = Expansion(columns, outcome.columns)
     terms = expansion.terms(right)
     return base.replace(outcome=outcome, terms=terms, intercept=expansion.intercept)
+
+
+def _unfinished(outcome: Outcome) -> Outcome:
+    """An outcome that is half chosen has no left side, and must survive edits to the right."""
+    return Outcome() if outcome.chosen else outcome
 
 
 def _outcome(left: Expression, columns: Collection[str], previous: Outcome) -> Outcome:
@@ -41,9 +47,14 @@ def _outcome(left: Expression, columns: Collection[str], previous: Outcome) -> O
     for part in parts:
         check_arithmetic(part, columns)
     texts = [str(unwrapped(part)) for part in parts]
-    if form == "binary" and texts[0] == previous.response and previous.form != "failures":
-        # The event, or a proportion's trials, are chosen outside the formula.
-        return previous if previous.form != "trials" else Outcome(response=texts[0])
+    # A proportion's trials, and the event, are chosen outside the formula.
+    if form == "binary" and previous.form == "proportion":
+        if columns_in(parts[0]) == previous.replace(partner="").columns and not is_comparison(
+            parts[0]
+        ):
+            return previous.replace(response=texts[0])
+    elif (form, texts[0]) == (previous.form, previous.response) and form == "binary":
+        return previous
     return Outcome().replace(form=form, response=texts[0], partner="".join(texts[1:]))
 
 
@@ -54,7 +65,9 @@ def write_formula(spec: Spec) -> str:
 
 
 def _left_side(outcome: Outcome) -> str:
-    if outcome.form in ("binary", "proportion") or not outcome.chosen:
+    if not outcome.chosen:
+        return ""
+    if outcome.form in ("binary", "proportion"):
         return outcome.response
     if outcome.form == "failures":
         return f"cbind({outcome.response}, {outcome.partner})"

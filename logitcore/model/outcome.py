@@ -155,7 +155,7 @@ def _refuse_measurements(distinct: Floats, name: str, event: str) -> None:
     if fractional and distinct[0] >= 0 and distinct[-1] <= 1 and not (event and len(distinct) == 2):
         raise Refusal(
             f"{name} holds proportions, such as {exact(distinct[distinct % 1 > 0][0])}. "
-            "Choose a proportion with its trials (--trials on the command line): "
+            "Choose a proportion with its trials: "
             "1 of 2 is much weaker evidence than 50 of 100.",
             "outcome",
         )

@@ -10,6 +10,7 @@ import numpy as np
 
 from logitcore.arrays import Floats, Ints
 from logitcore.model.arithmetic import evaluate
+from logitcore.model.cells import LARGEST
 from logitcore.model.design import Design, group_rows
 from logitcore.model.syntax import Name, label, unwrapped
 from logitcore.model.variables import Variable
@@ -39,6 +40,10 @@ class Predictor:
         if self.levels:
             return 0
         return round_within(float(np.average(self.values, weights=self.trials)), self.spread)
+
+    @cached_property
+    def two_valued(self) -> bool:
+        return bool(np.isin(self.values, [self.values.min(), self.values.max()]).all())
 
     @cached_property
     def quartiles(self) -> list[float]:
@@ -111,7 +116,8 @@ class PredictorSpace:
 
     def _as_numbers(self, name: str, setting: Floats) -> Floats:
         levels = self.predictors[name].levels
-        return np.array(levels, float)[setting.astype(int)] if levels else setting
+        # The last entry is for AVERAGED, which has no single number.
+        return np.array([*levels, "nan"], float)[setting.astype(int)] if levels else setting
 
     def matrix(self, points: list[Point]) -> Floats:
         return self.design.recipe.matrix(self.values(points), len(points))
@@ -123,7 +129,7 @@ class PredictorSpace:
             value = levels.index(text) if levels else float(text)
         except (KeyError, ValueError):
             return None
-        defined = all((abs(v) < 1e100).all() for v in self.values([{name: value}]).values())
+        defined = all((abs(v) < LARGEST).all() for v in self.values([{name: value}]).values())
         return value if defined else None
 
     def moderators(self, predictor: Predictor) -> list[Predictor]:
@@ -143,6 +149,15 @@ class PredictorSpace:
 
     def count_observed(self, categories: list[Predictor]) -> int:
         return len(group_rows((c.values for c in categories), len(self.design.rows)).first)
+
+    def extrapolated(self, point: Point, members: Ints) -> list[str]:
+        """The numbers of `point` that lie outside what the given kept rows observed."""
+        found = []
+        for number in self.numbers:
+            seen = number.values[members]
+            if number.name in point and not seen.min() <= point[number.name] <= seen.max():
+                found.append(f"{number.name} (observed {seen.min():.7g} to {seen.max():.7g})")
+        return found
 
     def describe(self, point: Point) -> dict[str, str]:
         return {name: self.predictors[name].show(value) for name, value in point.items()}

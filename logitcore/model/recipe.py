@@ -21,6 +21,7 @@ class Recipe:
     variables: Mapping[str, Variable]
     terms: tuple[Term, ...]
     intercept: bool
+    offsets: tuple[str, ...] = ()
 
     @cached_property
     def codings(self) -> list[list[tuple[Variable, bool]]]:
@@ -66,7 +67,10 @@ class Recipe:
 
     @np.errstate(all="ignore")
     def matrix(self, values: Values, rows: int) -> Floats:
-        matrix = np.ones((rows, len(self.names)), order="F")
+        """The model's columns, then one for each offset, whose coefficient is fixed at 1."""
+        matrix = np.ones((rows, len(self.names) + len(self.offsets)), order="F")
+        for place, text in enumerate(self.offsets, len(self.names)):
+            matrix[:, place] = values[text]
         for coding, columns in zip(self.codings, self.term_columns.values(), strict=True):
             parts = [variable.encode(values[variable.text], full) for variable, full in coding]
             matrix[:, columns.start : columns.stop] = reduce(_interact, parts)

@@ -9,6 +9,10 @@ from logitcore.model.syntax import columns_in, parse_expression
 MAX_REPLICATES = 99_999
 
 OutcomeForm = Literal["binary", "trials", "failures", "proportion"]
+LinkName = Literal["logit", "probit", "cloglog", "cauchit"]
+Method = Literal["binomial", "quasi", "firth"]
+Intervals = Literal["profile", "wald"]
+Adjustment = Literal["none", "tukey", "holm", "bonferroni"]
 Term = tuple[str, ...]  # the variables multiplied together, each in R's notation
 
 
@@ -40,7 +44,12 @@ class View(Frozen):
     axis: str = ""  # the predictor along the curves' x axis
     held: dict[str, str] = {}  # a level, or a number
     forest_scale: Literal["log", "ratio"] = "log"
-    per: dict[str, Annotated[float, Field(gt=0)]] = {}
+    per: dict[str, Annotated[float, Field(gt=0, lt=1e100)]] = {}
+    flip: bool = False  # turn each comparison so that its odds ratio is above 1
+    adjustment: Adjustment = "none"
+    combinations: dict[str, Annotated[float, Field(gt=-1e100, lt=1e100)]] = {}  # "A:term"
+    without: int = Field(default=0, ge=0)  # a spreadsheet row whose pattern is left out, to compare
+    threshold: float = Field(default=0.5, ge=0, le=1)
 
 
 class Bootstrap(Frozen):
@@ -54,6 +63,12 @@ class Spec(Frozen):
     terms: tuple[Term, ...] = ()
     intercept: bool = True
     references: dict[str, str] = {}  # by column
+    link: LinkName = "logit"
+    method: Method = "binomial"
+    pool: bool = False  # treat one-trial rows with the same predictors as one group
+    case_control: bool = False
+    intervals: Intervals = "profile"
+    confidence: float = Field(default=0.95, ge=0.5, le=0.9999)
     bootstrap: Bootstrap = Bootstrap()
     view: View = View()
 
@@ -68,6 +83,10 @@ class Spec(Frozen):
     @property
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self.outcome.columns + self.predictor_columns))
+
+
+def default_intervals(method: Method) -> Intervals:
+    return "wald" if method == "quasi" else "profile"
 
 
 def _columns(expressions: list[str]) -> tuple[str, ...]:

@@ -4,19 +4,32 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from logitcore.document import Block, Code, Column, Table
-from logitcore.methods.estimates import coefficient_weights, p_values
+from logitcore.arrays import Floats
+from logitcore.document import Block, Code, Column, ColumnKind, Notice, Table
+from logitcore.methods.estimates import coefficient_covariance, coefficient_weights, p_values
 from logitcore.model.recipe import INTERCEPT
-from logitcore.sections.columns import limit_columns
+from logitcore.sections.columns import (
+    REMARK,
+    SE,
+    P,
+    estimate_cells,
+    limit_columns,
+    rows_of,
+    statistic_column,
+)
 from logitcore.sections.context import Context
 from logitcore.wording import MINUS, listed, number
 
+MAX_SQUARE = 40
 EQUATION_ERROR = 0.005  # on the link scale, for someone who computes with the printed digits
 
 
 def equation(context: Context) -> Iterator[Block]:
     fit = context.fit
-    design, values = fit.design, fit.coefficients
+    if fit.has_infinite_estimates:
+        return
+    design, basis = fit.design, fit.whole.basis
+    recipe, values = design.recipe, basis.to_coefficients @ fit.position
     # A slope on calendar years needs many more digits than one on small numbers.
     for digits in range(3, 16):
         rounded = np.array([float(f"{value:.{digits - 1}e}") for value in values])
@@ -25,58 +38,54 @@ def equation(context: Context) -> Iterator[Block]:
     parts = [
         f"{MINUS if value < 0 else '+'} {number(abs(value), digits)}"
         + ("" if name == INTERCEPT else f" × {name}")
-        for name, value, lost in zip(design.recipe.names, values, fit.basis.redundant, strict=True)
+        for name, value, lost in zip(recipe.names, values, basis.redundant, strict=True)
         if not lost
     ]
+    parts += [f"+ {recipe.variables[text].label}" for text in recipe.offsets]
     first = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS, 1)
-    notes = [f"p is the chance {design.counts.event}, and logit(p) = log(p / (1 − p))."]
-    if any(variable.levels for variable in design.recipe.variables.values()):
+    sample = "" if context.has_probabilities else " in this sample only"
+    link = f"{fit.link.name}(p)"
+    notes = [f"p is the chance {design.counts.event}{sample}, and {link} is {fit.link.definition}."]
+    if any(variable.levels for variable in recipe.variables.values()):
         notes.append("A category's name followed by a level is 1 at that level, and 0 otherwise.")
-    text = "\n".join([f"logit(p) = {first}", *parts[1:]])
+    text = "\n".join([f"{link} = {first}", *parts[1:]])
     yield Code(id="equation", title="Fitted equation", text=text, notes=notes)
 
 
 def coefficients(context: Context) -> Iterator[Block]:
     fit = context.fit
     weights = coefficient_weights(fit)
-    found, p = context.estimate(weights), p_values(fit, weights)
-    statistics = found.value / found.se
-    rows = [
-        {
-            "term": name,
-            "estimate": found.value[i],
-            "se": found.se[i],
-            "low": found.low[i],
-            "high": found.high[i],
-            "statistic": statistics[i],
-            "p": p[i],
-            "remark": "not estimable" if fit.basis.redundant[i] else "",
-        }
-        for i, name in enumerate(fit.design.recipe.names)
-    ]
+    found, statistics = context.estimate(weights), context.statistics(weights)
+    remarks = np.where(np.isnan(found.value), "no finite estimate", "")
+    entangled = ~fit.whole.basis.estimable(np.eye(len(weights)))
+    remarks = np.where(entangled & (remarks == ""), "includes what was left out", remarks)
+    remarks = np.where(fit.whole.basis.redundant, "not estimable", remarks)
+    rows = rows_of(
+        term=fit.design.recipe.names,
+        **estimate_cells(found),
+        statistic=statistics,
+        p=p_values(fit, statistics),
+        remark=remarks,
+    )
     columns = [
         Column(key="term", label="Term", kind="text"),
-        Column(key="estimate", label="Estimate", help="The change in log odds for one more unit."),
-        Column(key="se", label="SE", help="Standard error: the uncertainty of the estimate."),
-        *limit_columns(context, "number"),
-        Column(key="statistic", label="z", kind="statistic", help="The estimate over its SE."),
         Column(
-            key="p", label="p", kind="p", help="How surprising the estimate is if the truth is 0."
+            key="estimate", label="Estimate", help=f"The change in {fit.link.scale} for 1 more."
         ),
+        SE,
+        *limit_columns(context, "number"),
+        *([] if fit.penalised else [statistic_column(context)]),
+        P,
+        *([REMARK] if any(remarks) else []),
     ]
-    if fit.penalised:
-        columns = [column for column in columns if column.key != "statistic"]
-    if fit.basis.redundant.any():
-        columns.append(Column(key="remark", label="", kind="text"))
     yield Table(
         id="coefficients", title="Coefficients", columns=columns, rows=rows, notes=_notes(context)
     )
 
 
 def _notes(context: Context) -> list[str]:
-    recipe = context.fit.design.recipe
-    tests = "penalised likelihood-ratio" if context.fit.penalised else "Wald"
-    notes = [f"On the log-odds scale. {context.interval_note} p-values are from {tests} tests."]
+    fit, recipe = context.fit, context.fit.design.recipe
+    notes = [f"On the {fit.link.scale} scale. {context.interval_note} {context.test_note}"]
     references = dict.fromkeys(
         f"{variable.label} = {variable.levels[0]}"
         for coding in recipe.codings
@@ -90,4 +99,40 @@ def _notes(context: Context) -> list[str]:
             "A term that is also part of an interaction gives its effect only where the other "
             "variables in that interaction are zero or at their reference level."
         )
-    return notes
+    return notes + [variable.shape.note for variable in recipe.variables.values() if variable.shape]
+
+
+def covariance(context: Context) -> Iterator[Block]:
+    names = context.fit.design.recipe.names
+    if len(names) > MAX_SQUARE and not context.every_row:
+        text = f"The covariance of more than {MAX_SQUARE} estimates is too large to show. "
+        yield Notice(
+            id="covariance_too_large", text=text + "`analyse --only covariance` prints it."
+        )
+        return
+    matrix = coefficient_covariance(context.fit)
+    errors = np.sqrt(np.diag(matrix))
+    squares: list[tuple[str, Floats, ColumnKind, str]] = [
+        ("covariance", matrix, "number", "The diagonal holds the squared standard errors."),
+        (
+            "correlation",
+            matrix / np.outer(errors, errors),
+            "statistic",
+            "Near 1 or −1, the data can hardly tell two coefficients apart.",
+        ),
+    ]
+    for name, values, kind, note in squares:
+        yield Table(
+            id=name,
+            title=f"{name.capitalize()} of the estimates",
+            columns=[
+                Column(key="term", label="Term", kind="text"),
+                *(Column(key="with", item=other, label=other, kind=kind) for other in names),
+            ],
+            rows=[
+                {"term": term, "with": dict(zip(names, row, strict=True))}
+                for term, row in zip(names, values, strict=True)
+            ],
+            notes=[note],
+            folded=True,
+        )

@@ -6,13 +6,16 @@ from functools import cached_property
 
 from logitcore.arrays import Floats
 from logitcore.data.table import Table
-from logitcore.fitting.binomial import fit_binomial
+from logitcore.document import Offer
+from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import Fit
 from logitcore.methods.bootstrap import Progress
-from logitcore.methods.estimates import Estimates, estimate
+from logitcore.methods.estimates import Estimates, cutoff, estimate, statistics
+from logitcore.methods.influence import Influence, influence
 from logitcore.model.design import build_design
 from logitcore.model.predictors import Point, PredictorSpace
 from logitcore.model.spec import Spec
+from logitcore.wording import exact
 
 AUTOMATIC_SECONDS = 2.0
 
@@ -24,10 +27,11 @@ class Context:
     accepted: Collection[str] = ()  # the offers of slow work to carry out
     accept_automatic: bool = False
     progress: Progress = lambda done, total: None
+    every_row: bool = False  # in tables that are otherwise cut short
 
     @cached_property
     def fit(self) -> Fit:
-        return fit_binomial(build_design(self.table, self.spec))
+        return fit_design(build_design(self.table, self.spec), self.spec)
 
     @cached_property
     def space(self) -> PredictorSpace:
@@ -39,17 +43,58 @@ class Context:
         chosen = ((name, self.space.read(name, text)) for name, text in self.spec.view.held.items())
         return {name: value for name, value in chosen if value is not None}
 
+    @cached_property
+    def influence(self) -> Influence:
+        return influence(self.fit)
+
+    @property
+    def has_odds_ratios(self) -> bool:
+        return self.spec.link == "logit"
+
+    @property
+    def has_probabilities(self) -> bool:
+        """A case-control sample's probabilities only reflect how many of each were sampled."""
+        return not self.spec.case_control
+
     @property
     def confidence(self) -> str:
-        return "95%"
+        return f"{exact(100 * self.spec.confidence)}%"
+
+    @property
+    def cutoff(self) -> float:
+        return float(cutoff(self.fit, self.spec.confidence))
 
     @property
     def interval_note(self) -> str:
-        kind = "penalised profile-likelihood" if self.fit.penalised else "profile-likelihood"
+        kind = "Wald" if self.spec.intervals == "wald" else "profile-likelihood"
+        if self.fit.penalised and self.spec.intervals == "profile":
+            kind = f"penalised {kind}"
         return f"Limits are {self.confidence} {kind} intervals."
 
-    def estimate(self, weights: Floats) -> Estimates:
-        return estimate(self.fit, weights, "profile")
+    @property
+    def test_note(self) -> str:
+        by_likelihood = self.fit.penalised and self.spec.intervals == "profile"
+        kind = (
+            "penalised likelihood-ratio"
+            if by_likelihood
+            else "t"
+            if self.fit.dispersion
+            else "Wald"
+        )
+        return f"p-values are from {kind} tests."
 
-    def should_run(self, offer: str, seconds: float) -> bool:
-        return offer in self.accepted or (self.accept_automatic and seconds < AUTOMATIC_SECONDS)
+    def estimate(self, weights: Floats, cutoffs: Floats | None = None) -> Estimates:
+        return estimate(
+            self.fit, weights, self.spec.intervals, self.cutoff if cutoffs is None else cutoffs
+        )
+
+    def statistics(self, weights: Floats) -> Floats:
+        return statistics(self.fit, weights, self.spec.intervals)
+
+    def offer(self, name: str, title: str, button: str, seconds: float) -> Offer:
+        """If it comes back `done`, the section is to do the work now."""
+        automatic = seconds < AUTOMATIC_SECONDS
+        done = name in self.accepted or (self.accept_automatic and automatic)
+        return Offer(
+            id=name, title=title, button=button, seconds=seconds, automatic=automatic, done=done
+        )

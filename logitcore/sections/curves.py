@@ -9,12 +9,14 @@ from logitcore.arrays import Floats, Ints
 from logitcore.document import Axis, Block, Figure, Mark, Setting
 from logitcore.methods.estimates import estimate
 from logitcore.model.predictors import Point, Predictor
+from logitcore.model.variables import is_offset
 from logitcore.sections.context import Context
-from logitcore.sections.holding import hold, series_style
+from logitcore.sections.forest import forest
+from logitcore.sections.holding import extrapolation_note, hold, is_tied, series_style
 from logitcore.sections.probabilities import probability_figure
 from logitcore.wording import listed
 
-MAX_CURVES = 36
+MAX_CURVES = 42  # as many as there are colours and dashes to tell apart
 MAX_POINTS = 600  # more would only hide each other, and slow the page
 MAX_BINS = 50
 CURVE_POINTS = 81
@@ -22,15 +24,18 @@ CURVE_POINTS = 81
 
 def curves(context: Context) -> Iterator[Block]:
     space = context.space
+    if not context.has_probabilities:
+        yield from forest(context)
+        return
     if not space.numbers:
         yield from probability_figure(context)
         return
-    axis = next((p for p in space.numbers if p.name == context.spec.view.axis), space.numbers[0])
+    axis = next((p for p in space.numbers if p.name == context.spec.view.axis), None) or min(
+        space.numbers,
+        key=lambda p: (all(map(is_offset, p.variables)), is_tied(context, p), p.two_valued),
+    )
     holding = hold(context, axis, MAX_CURVES, observed_only=True)
-    shown = np.ones(len(axis.values), bool)
-    for category in space.categories:
-        if category.name in context.held:
-            shown &= category.values == context.held[category.name]
+    shown = holding.shown
     groups = {
         codes: rows[shown[rows]]
         for codes, rows in space.observed(holding.varied).items()
@@ -38,18 +43,30 @@ def curves(context: Context) -> Iterator[Block]:
     }
     points = {codes: _observations(context, axis, rows) for codes, rows in groups.items()}
     binned = sum(len(x) for x, _, _ in points.values()) > MAX_POINTS
-    bins = min(MAX_BINS, MAX_POINTS // (3 * max(len(groups), 1)))
+    bins = min(MAX_BINS, max(MAX_POINTS // (3 * max(len(groups), 1)), 4))
     names = [category.name for category in holding.varied]
     marks: list[Mark] = []
+    outside = []
     for codes, rows in groups.items():
         style = series_style(holding.varied, codes)
-        place = holding.held | dict(zip(names, codes, strict=True))
+        place = holding.place(dict(zip(names, codes, strict=True)), rows)
+        if names and (beyond := space.extrapolated(holding.held, rows)):
+            outside.append(f"{style['series']} in {listed(beyond)}")
         marks += _fitted(context, axis, axis.values[rows], place, style)
         x, successes, trials = _binned(*points[codes], bins) if binned else points[codes]
         marks.append(
             Mark(kind="points", name="Observed", x=x, y=successes / trials, size=trials, **style)
         )
 
+    notes = [
+        *_notes(context, axis, binned, bool(names)),
+        *holding.notes,
+        *extrapolation_note(outside),
+    ]
+    if not groups:
+        notes.insert(0, "No row has all the levels held, so there is nothing to draw.")
+    elif any(None in mark.y for mark in marks):
+        notes.insert(0, "No curve is drawn where the model has no finite estimate.")
     outcome = context.fit.design.counts.axis
     settings = holding.settings
     if len(space.numbers) > 1:
@@ -66,7 +83,7 @@ def curves(context: Context) -> Iterator[Block]:
         y=Axis(label=f"Probability of {outcome}", scale="probability"),
         marks=marks,
         legend=", ".join(names),
-        notes=[*_notes(context, axis, binned, bool(names)), *holding.notes],
+        notes=notes,
         settings=settings,
     )
 
@@ -100,7 +117,7 @@ def _fitted(
     ends = observed.min(), observed.max()
     x = spacing(*ends, CURVE_POINTS if ends[0] < ends[1] else 1)
     matrix = context.space.matrix([place | {axis.name: value} for value in x])
-    found = estimate(context.fit, matrix, "wald")
+    found = estimate(context.fit, matrix, "wald", context.cutoff)
     y, low, high = map(context.fit.link.probability, (found.value, found.low, found.high))
     if len(x) == 1:
         return [Mark(kind="interval", name="Fitted", x=x, y=y, low=low, high=high, **style)]

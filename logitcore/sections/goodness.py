@@ -1,44 +1,38 @@
-"""Goodness of fit: the deviance and Pearson tests, and their parametric bootstrap."""
+"""Goodness of fit: one conclusion from the test that is valid here, and the other tests below."""
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
-from scipy.special import chdtrc
+from scipy.special import chdtrc, ndtr
 
-from logitcore.arrays import Floats
-from logitcore.document import (
-    Axis,
-    Block,
-    Column,
-    Figure,
-    Mark,
-    Notice,
-    Offer,
-    Prose,
-    Sentence,
-    Setting,
-    Table,
-)
+from logitcore.document import Block, Column, Notice, Offer, Prose, Sentence, Setting, Table
+from logitcore.fitting.fit import Fit
 from logitcore.methods.bootstrap import NullDistribution, bootstrap_fit_tests, expected_seconds
-from logitcore.methods.goodness import TESTS, Units, fit_statistics, fit_units
-from logitcore.sections.context import AUTOMATIC_SECONDS, Context
-from logitcore.wording import counted, decimal, p_equals, percent
+from logitcore.methods.goodness import TESTS, le_cessie_z, observed_statistics, risk_groups
+from logitcore.sections.context import Context
+from logitcore.sections.expected import MAX_SMALL_SHARE, small_counts_note, small_share
+from logitcore.sections.null_distribution import null_figure
+from logitcore.sections.units import unit_note, unit_noun
+from logitcore.wording import counted, p_equals
 
 SIGNIFICANT = 0.05
-SMALL_EXPECTED = 5
-MAX_SMALL_SHARE = 0.2
-NAMES = {"deviance": "Deviance", "pearson": "Pearson"}
+MIN_RISK_GROUPS = 3
+NAMES = {
+    "deviance": "Deviance",
+    "pearson": "Pearson",
+    "le_cessie": "le Cessie–van Houwelingen–Copas–Hosmer",
+    "hosmer_lemeshow": "Hosmer–Lemeshow",
+}
 COLUMNS = [
     Column(key="name", label="Test", kind="text"),
     Column(
         key="statistic",
         label="Statistic",
         kind="statistic",
-        help="How far the observed counts lie from the fitted ones.",
+        help="How far the observed counts lie from the fitted ones: chi-squared, or z with no df.",
     ),
     Column(key="df", label="df", kind="count", help="About the size of statistic to expect."),
-    Column(key="p", label="p (chi-squared)", kind="p", help="Below 0.05 suggests a poor fit."),
+    Column(key="p", label="p", kind="p", help="Below 0.05 suggests a poor fit."),
     Column(
         key="p_bootstrap",
         label="p (bootstrap)",
@@ -47,159 +41,132 @@ COLUMNS = [
     ),
 ]
 
+Row = dict[str, Any]
+
 
 def goodness(context: Context) -> Iterator[Block]:
     fit, options = context.fit, context.spec.bootstrap
-    units = fit_units(fit)
-    if reason := _reason_to_withhold(units):
+    units = fit.design.units
+    df = len(units.trials) - fit.rank
+    if reason := _reason_for_no_test(context, df):
         yield Notice(id="fit_tests_withheld", text=reason)
         return
-    seconds = expected_seconds(fit, units, options.replicates)
-    null = None
-    if context.should_run("bootstrap", seconds):
-        null = bootstrap_fit_tests(fit, units, options.replicates, options.seed, context.progress)
-    statistics = fit_statistics(fit, units.successes, units.trials, units.eta)
-    rows = [
-        {
-            "test": test,
-            "name": NAMES[test],
-            "statistic": statistics[i],
-            "df": units.df,
-            "p": chdtrc(units.df, statistics[i]),
-            "p_bootstrap": null.p_values[i] if null else None,
-        }
-        for i, test in enumerate(TESTS)
-    ]
-    expected = units.trials * np.array(fit.link.chances(units.eta))
-    small_share = float((expected < SMALL_EXPECTED).mean())
-    yield Prose(
-        id="fit_verdict", title="Does the model fit?", sentences=[_verdict(rows, small_share)]
-    )
-    yield Table(
-        id="fit_tests",
-        title="Tests of fit",
-        columns=COLUMNS if null else COLUMNS[:-1],
-        rows=rows,
-        notes=[_unit_note(units), _small_counts_note(small_share)],
-    )
-    yield _offer(context, seconds, null)
-    if null:
-        yield from (_null_figure(null, i) for i in range(len(TESTS)))
+    rows: dict[str, Row] = {}
+    notes, offer, null = [], None, None
+    if not units.too_sparse:
+        offer = _offer(context)
+        if offer.done:
+            null = bootstrap_fit_tests(fit, options.replicates, options.seed, context.progress)
+        for i, (test, statistic) in enumerate(zip(TESTS, observed_statistics(fit), strict=True)):
+            rows[test] = _row(test, statistic, df, null.p_values[i] if null else None)
+        notes += [unit_note(context), small_counts_note(fit)]
+    notes += _add_trial_tests(fit, rows)
 
-
-def _reason_to_withhold(units: Units) -> str:
+    if verdict := _verdict(fit, rows):
+        yield Prose(id="fit_verdict", title="Does the model fit?", sentences=[verdict])
     if units.too_sparse:
-        return (
-            "The deviance and Pearson tests are withheld, bootstrapped or not. Each row is one "
-            f"trial, and pooling rows with the same predictors leaves {len(units.trials):,} "
-            f"patterns for {units.trials.sum():,.0f} trials. With more than half as many patterns "
-            "as trials, these statistics say next to nothing about fit."
+        yield Notice(id="fit_tests_withheld", text=_too_sparse(fit))
+    columns = COLUMNS if null else COLUMNS[:-1]
+    yield Table(
+        id="fit_tests", title="Tests of fit", columns=columns, rows=list(rows.values()), notes=notes
+    )
+    if offer:
+        yield from _bootstrap_blocks(offer, null, options.replicates)
+
+
+def _row(test: str, statistic: float, df: int | None, p_bootstrap: float | None = None) -> Row:
+    p = 2 * ndtr(-abs(statistic)) if df is None else chdtrc(df, statistic)
+    row = {"test": test, "name": NAMES[test], "statistic": statistic, "df": df}
+    return row | {"p": p, "p_bootstrap": p_bootstrap}
+
+
+def _add_trial_tests(fit: Fit, rows: dict[str, Row]) -> Iterator[str]:
+    """The tests that need no groups of trials. Yields what must be said about them."""
+    if (z := le_cessie_z(fit)) is None:
+        yield "The le Cessie test does not apply, since the model leaves its statistic no freedom."
+    else:
+        rows["le_cessie"] = _row("le_cessie", z, None)
+    groups = risk_groups(fit)
+    if len(groups.trials) < MIN_RISK_GROUPS:
+        yield (
+            f"There is no Hosmer–Lemeshow test: tied fitted values leave only "
+            f"{counted(len(groups.trials), 'bin')}, and it needs {MIN_RISK_GROUPS}."
         )
-    if units.df == 0:
-        kind = "covariate pattern" if units.pooled else "row"
+    else:
+        rows["hosmer_lemeshow"] = _row(
+            "hosmer_lemeshow", groups.hosmer_lemeshow, len(groups.trials) - 2
+        )
+
+
+def _reason_for_no_test(context: Context, df: int) -> str:
+    if not context.fit.can_simulate:
         return (
-            f"There is no test of fit, because the model has a coefficient for every {kind} "
-            "and so reproduces the observed proportions whatever they are."
+            "A quasi-binomial model has no test of fit, because its dispersion absorbs whatever "
+            "misfit there is. Choose binomial to test the fit, and see Diagnostics for its shape."
+        )
+    if df == 0:
+        return (
+            f"There is no test of fit, because the model has a coefficient for every "
+            f"{unit_noun(context)} and so follows the observed proportions whatever they are."
         )
     return ""
 
 
-def _verdict(rows: list[dict[str, Any]], small_share: float) -> Sentence:
-    bootstrapped = rows[0]["p_bootstrap"] is not None
-    if not bootstrapped and small_share > MAX_SMALL_SHARE:
-        return Sentence(
-            before="Many expected counts are small, so ",
-            stressed="the answer needs the bootstrap",
-            after=" below.",
-        )
-    key, method = ("p_bootstrap", "bootstrap") if bootstrapped else ("p", "chi-squared")
-    evidence = f"{method} tests: " + ", ".join(f"{r['name']} {p_equals(r[key])}" for r in rows)
-    failed = sum(row[key] < SIGNIFICANT for row in rows)
-    if not failed:
-        return Sentence(
-            before="There is ", stressed="no sign of a poor fit", after=f" ({evidence})."
-        )
-    return Sentence(
-        before="The model " if failed == len(rows) else "One test suggests that the model ",
-        stressed="fits poorly",
-        after=f" ({evidence}). The counts vary more than it allows, so its intervals may be too "
-        "narrow. Look for a missing predictor, an interaction or a curved effect.",
-    )
-
-
-def _unit_note(units: Units) -> str:
-    if units.pooled:
-        return (
-            f"The {units.trials.sum():,.0f} one-trial rows are pooled into "
-            f"{counted(len(units.trials), 'covariate pattern')} (rows with the same predictors)."
-        )
-    return f"The units are the {counted(len(units.trials), 'row')} as supplied."
-
-
-def _small_counts_note(share: float) -> str:
-    trust = "untrustworthy" if share > MAX_SMALL_SHARE else "reliable"
+def _too_sparse(fit: Fit) -> str:
+    trials = fit.design.units.trials
     return (
-        f"{percent(share)} of the expected counts are under {SMALL_EXPECTED}, "
-        f"so the chi-squared p-values are {trust} (the usual limit is {MAX_SMALL_SHARE:.0%})."
+        "The deviance and Pearson tests are withheld, bootstrapped or not. Each row is one trial, "
+        f"and pooling rows with the same predictors leaves {len(trials):,} patterns for "
+        f"{trials.sum():,.0f} trials. With more than half as many patterns as trials, those "
+        "statistics say next to nothing about fit."
     )
 
 
-def _offer(context: Context, seconds: float, null: NullDistribution | None) -> Offer:
+def _verdict(fit: Fit, rows: dict[str, Row]) -> Sentence | None:
+    leader = rows.get("pearson") or rows.get("le_cessie")
+    if leader is None:
+        return None
+    key = "p" if leader["p_bootstrap"] is None else "p_bootstrap"
+    if (leader["test"], key) == ("pearson", "p") and small_share(fit) > MAX_SMALL_SHARE:
+        stressed = "the answer needs the bootstrap"
+        return Sentence(
+            before="Many expected counts are small, so ", stressed=stressed, after=" below."
+        )
+    bootstrap = "bootstrapped " if key == "p_bootstrap" else ""
+    evidence = f" ({bootstrap}{leader['name']} test, {p_equals(leader[key])})."
+    if leader[key] < SIGNIFICANT:
+        return Sentence(
+            before="The model ",
+            stressed="fits poorly",
+            after=f"{evidence} Look for a missing predictor, an interaction or a curved effect. "
+            "Until then its intervals may be too narrow.",
+        )
+    if "deviance" in rows and rows["deviance"][key] < SIGNIFICANT:
+        evidence += " The deviance test disagrees, so look at the residuals under Diagnostics."
+    return Sentence(before="There is ", stressed="no clear sign of a poor fit", after=evidence)
+
+
+def _offer(context: Context) -> Offer:
     options = context.spec.bootstrap
-    notes = [
+    seconds = expected_seconds(context.fit, options.replicates)
+    offer = context.offer("bootstrap", "Parametric bootstrap", "Run the bootstrap", seconds)
+    offer.notes = [
         f"Simulates {options.replicates:,} tables from the fitted model with seed {options.seed}, "
         "and refits each. p = (1 + replicates at least as large as observed) / (1 + replicates)."
     ]
-    if null and (lost := options.replicates - len(null.replicates)):
-        notes.append(f"{counted(lost, 'refit')} did not converge and had to be left out.")
-    return Offer(
-        id="bootstrap",
-        title="Parametric bootstrap",
-        action="Run the bootstrap",
-        seconds=seconds,
-        automatic=seconds < AUTOMATIC_SECONDS,
-        done=null is not None,
-        notes=notes,
-        settings=[
-            Setting(
-                field="bootstrap.replicates", label="Replicates", value=str(options.replicates)
-            ),
-            Setting(field="bootstrap.seed", label="Seed", value=str(options.seed)),
-        ],
-    )
-
-
-def _null_figure(null: NullDistribution, index: int) -> Figure:
-    name, observed = NAMES[TESTS[index]], null.observed[index]
-    centres, heights, beyond = _histogram(null.replicates[:, index], observed)
-    notes = [
-        f"What the statistic looks like when the model is true; {p_equals(null.p_values[index])}."
+    offer.settings = [
+        Setting(field="bootstrap.replicates", label="Replicates", value=str(options.replicates)),
+        Setting(field="bootstrap.seed", label="Seed", value=str(options.seed)),
     ]
-    if beyond:
-        notes.append(f"{counted(beyond, 'replicate')} beyond the right edge, counted in p.")
-    return Figure(
-        id=f"null_{TESTS[index]}",
-        title=f"{name} statistic: bootstrap distribution",
-        alt=f"A histogram of {len(null.replicates):,} simulated {name} statistics, "
-        f"with the observed {decimal(observed, 2)} marked.",
-        x=Axis(label=f"{name} statistic"),
-        y=Axis(label="Replicates"),
-        marks=[
-            Mark(kind="bars", name="Replicates", x=centres, y=heights),
-            Mark(
-                kind="rule",
-                name="Observed",
-                series=f"Observed {decimal(observed, 2)}",
-                x=[observed],
-            ),
-        ],
-        notes=notes,
-    )
+    return offer
 
 
-def _histogram(values: Floats, observed: float) -> tuple[Floats, Floats, int]:
-    """Pearson's statistic can have a tail so long that it would squeeze the rest into one bar."""
-    lower, upper = np.quantile(values, [0.25, 0.75]) if len(values) else (0, 0)
-    shown = values[values <= max(upper + 6 * (upper - lower), observed)]
-    heights, edges = np.histogram(shown, bins=min(int(np.sqrt(len(shown))) + 1, 50))
-    return (edges[1:] + edges[:-1]) / 2, heights * 1.0, len(values) - len(shown)
+def _bootstrap_blocks(offer: Offer, null: NullDistribution | None, asked: int) -> Iterator[Block]:
+    if null and (lost := asked - len(null.replicates)):
+        offer.notes.append(f"{counted(lost, 'refit')} did not converge and had to be left out.")
+    yield offer
+    if null:
+        for i, test in enumerate(TESTS):
+            yield null_figure(
+                test, NAMES[test], null.replicates[:, i], null.observed[i], null.p_values[i]
+            )

@@ -1,33 +1,28 @@
 """What is being modelled, and anything about the fit that must be known before its numbers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 
 import numpy as np
 
 from logitcore.document import Block, Headline, Notice
-from logitcore.fitting.fit import Fit
+from logitcore.fitting.fit import Fit, surface_of
+from logitcore.methods.estimates import coefficient_weights
 from logitcore.model.design import Design, group_rows
 from logitcore.model.spec import Term
+from logitcore.model.variables import Variable
 from logitcore.sections.context import Context
-from logitcore.wording import counted, listed, percent, row_list
+from logitcore.wording import counted, listed, number, percent, quoted, row_list
 
 
 def overview(context: Context) -> Iterator[Block]:
     fit = context.fit
     design = fit.design
-    yield _headline(fit)
+    yield _headline(context)
     if fit.separated.any():
         yield Notice(id="separation", level="caution", text=_separation(fit))
-    if fit.basis.redundant.any():
-        names = [
-            n for n, lost in zip(design.recipe.names, fit.basis.redundant, strict=True) if lost
-        ]
-        yield Notice(
-            id="aliased",
-            level="caution",
-            text=f"Not estimable: {listed(names)}. Each repeats what earlier terms already say, "
-            "or stands for a combination of levels that has no rows, and is left out of the fit.",
-        )
+    if fit.whole.basis.redundant.any():
+        yield Notice(id="aliased", level="caution", text=_aliased(fit))
     if design.left_out:
         reasons = (f"{why} in {row_list(rows)}" for why, rows in design.left_out.items())
         yield Notice(
@@ -35,19 +30,72 @@ def overview(context: Context) -> Iterator[Block]:
             text=f"Left out {np.count_nonzero(~design.kept):,} of "
             f"{counted(len(design.kept), 'row')}: {'; '.join(reasons)}.",
         )
+    if fit.dispersion:
+        yield Notice(id="quasi", text=_quasi(fit.dispersion))
+    if context.spec.case_control:
+        yield Notice(
+            id="case_control",
+            text="In a case-control or used/available study, you chose how many of each to sample. "
+            "Odds ratios (relative selection strengths) hold. The intercept only reflects that "
+            "choice, so probabilities, calibration and the Brier score are withheld.",
+        )
     if design.counts.note:
         yield Notice(id="rounded_proportions", text=design.counts.note)
 
 
-def _headline(fit: Fit) -> Headline:
-    design = fit.design
+def _aliased(fit: Fit) -> str:
+    recipe, basis = fit.design.recipe, fit.whole.basis
+    lost = [name for name, gone in zip(recipe.names, basis.redundant, strict=True) if gone]
+    entangled = ~basis.estimable(np.eye(len(recipe.names)))
+    terms = [term for term, columns in recipe.term_columns.items() if entangled[columns].any()]
+    text = f"Not estimable, and left out of the fit: {listed(lost)}. "
+    if empty := [cell for term in recipe.terms for cell in _empty_cells(fit.design, term)]:
+        return text + f"There are no rows for {listed(empty)}."
+    names = listed(map(recipe.term_label, terms))
+    if len(terms) == 1:
+        return text + f"The values of {names} do not vary enough. Remove or simplify it."
+    return text + f"These data cannot tell the effects of {names} apart, so remove one of them."
+
+
+def _empty_cells(design: Design, term: Term) -> Iterator[str]:
+    variables = [design.recipe.variables[text] for text in term]
+    if len(term) > 1 and all(variable.levels for variable in variables):
+        first = design.patterns.first
+        seen = set(zip(*(design.values[text][first].tolist() for text in term), strict=True))
+        for codes in product(*(range(len(variable.levels)) for variable in variables)):
+            if codes not in seen:
+                yield _cell(variables, codes)
+
+
+def _cell(variables: list[Variable], codes: Iterable[float]) -> str:
+    pairs = zip(variables, codes, strict=True)
+    return " with ".join(f"{v.label} {quoted(v.levels[int(code)])}" for v, code in pairs)
+
+
+def _quasi(dispersion: float) -> str:
+    advice = (
+        "A missing predictor or a random effect is often the better answer to extra variation."
+        if dispersion > 1
+        else "Below 1 it narrows the intervals, so the binomial model is the safer choice."
+    )
+    return (
+        f"The dispersion is {number(dispersion)}. Quasi-binomial only rescales the standard "
+        f"errors, by {number(dispersion**0.5)}, and leaves the estimates as they are. {advice}"
+    )
+
+
+def _headline(context: Context) -> Headline:
+    fit, design = context.fit, context.fit.design
     successes, trials = design.counts.successes.sum(), design.counts.trials.sum()
     size = counted(trials, "row" if design.one_trial_rows else "trial")
     rows = "" if design.one_trial_rows else f" in {counted(len(design.rows), 'row')}"
+    if design.pool and design.one_trial_rows:
+        rows = f", pooled into {counted(len(design.units.trials), 'group')}"
+    quantity = "chance" if context.has_probabilities else "relative odds"
     return Headline(
-        text=f"Modelling the chance {design.counts.event}",
+        text=f"Modelling the {quantity} {design.counts.event}",
         detail=f"{successes:,.0f} of {size} ({percent(successes / trials)}){rows}. "
-        f"Binomial model with a {fit.link.name} link, fitted by {fit.method}.",
+        f"{fit.family} model with a {fit.link.name} link, fitted by {fit.method}.",
     )
 
 
@@ -56,15 +104,28 @@ def _separation(fit: Fit) -> str:
     rows = design.rows[fit.separated[design.patterns.group]]
     causes = [cause for term in design.recipe.terms for cause in _causes(fit, term)]
     if not causes:
-        unbounded = listed(design.recipe.term_label(term) for term in design.recipe.terms)
-        causes = [f"together, {unbounded} predict the outcome without error"]
+        causes = [f"the outcome is given without error by {listed(_separating_terms(fit))}"]
     kind = "Complete" if fit.separated.all() else "Quasi-complete"
     where = "every row" if fit.separated.all() else row_list(rows)
-    return (
-        f"{kind} separation: {listed(causes)} ({where}). Ordinary estimates would be infinite, "
-        "so these results use Firth's method, which keeps them finite. Rely on the intervals more "
-        "than on the estimates."
+    consequence = (
+        "Ordinary estimates would be infinite, so these results use Firth's method, which keeps "
+        "them finite. Rely on the intervals more than on the estimates."
+        if fit.penalised
+        else "Whatever depends on those rows has no finite estimate, and none is shown. For finite "
+        "ones, merge or drop the levels, or choose the logit link and Firth's method."
     )
+    return f"{kind} separation: {listed(causes)} ({where}). {consequence}"
+
+
+def _separating_terms(fit: Fit) -> list[str]:
+    """Those with a coefficient that the other patterns do not determine."""
+    recipe = fit.design.recipe
+    rest = surface_of(fit.design, fit.link, ~fit.separated) if not fit.separated.all() else None
+    return [
+        recipe.term_label(term)
+        for term, columns in recipe.term_columns.items()
+        if rest is None or not rest.basis.estimable(coefficient_weights(fit)[columns]).all()
+    ]
 
 
 def _causes(fit: Fit, term: Term) -> Iterator[str]:
@@ -85,8 +146,6 @@ def _uniform_cells(design: Design, term: Term) -> Iterator[str]:
     shares = cells.total(design.counts.successes) / cells.total(design.counts.trials)
     for row, share in zip(cells.first, shares, strict=True):
         if share in (0, 1):
-            variables = (design.recipe.variables[text] for text in term)
-            cell = " and ".join(
-                f"{v.label} is {v.levels[int(design.values[v.text][row])]}" for v in variables
-            )
-            yield f"there are no {'failures' if share else 'successes'} where {cell}"
+            variables = [design.recipe.variables[text] for text in term]
+            cell = _cell(variables, (design.values[text][row] for text in term))
+            yield f"there are no {'failures' if share else 'successes'} for {cell}"

@@ -7,10 +7,11 @@ import numpy as np
 
 from logitcore.document import Axis, Block, Column, Figure, Mark, Table
 from logitcore.model.predictors import Point, every_point
-from logitcore.sections.columns import limit_columns
+from logitcore.model.variables import AVERAGED
+from logitcore.sections.columns import REMARK, limit_cells, limit_columns, rows_of
 from logitcore.sections.context import Context
-from logitcore.sections.holding import Holding, hold, series_style
-from logitcore.wording import listed
+from logitcore.sections.holding import Holding, extrapolation_note, hold, series_style
+from logitcore.wording import exact, listed
 
 MAX_COMBINATIONS = 500
 
@@ -19,24 +20,18 @@ def _grid(context: Context) -> tuple[Holding, list[Point], list[dict[str, Any]]]
     space, counts = context.space, context.fit.design.counts
     holding = hold(context, None, MAX_COMBINATIONS, observed_only=False)
     points = every_point({c.name: range(len(c.levels)) for c in holding.varied})
-    found = context.estimate(space.matrix([holding.held | point for point in points]))
-    value, low, high = map(context.fit.link.probability, (found.value, found.low, found.high))
     observed = space.observed(space.categories)
-    rows = []
-    for i, point in enumerate(points):
-        cell = {c.name: (holding.held | point)[c.name] for c in space.categories}
-        members = observed.get(tuple(cell.values()), np.empty(0, np.intp))
+    cells = [{c.name: (holding.held | point)[c.name] for c in space.categories} for point in points]
+    groups = [observed.get(tuple(cell.values()), np.empty(0, np.intp)) for cell in cells]
+    found = context.estimate(space.matrix(list(map(holding.place, cells, groups))))
+    rows = rows_of(**limit_cells(found, context.fit.link.probability))
+    for cell, members, row in zip(cells, groups, rows, strict=True):
         trials = counts.trials[members].sum()
-        rows.append(
-            {
-                "at": space.describe(cell),
-                "estimate": value[i],
-                "low": low[i],
-                "high": high[i],
-                "trials": trials,
-                "observed": counts.successes[members].sum() / trials if trials else None,
-            }
-        )
+        row |= {"at": space.describe(cell), "trials": trials, "observed": None, "remark": "no rows"}
+        if trials:
+            beyond = space.extrapolated(holding.held, members)
+            row["observed"] = counts.successes[members].sum() / trials
+            row["remark"] = f"extrapolated in {listed(beyond)}" if beyond else ""
     return holding, points, rows
 
 
@@ -45,15 +40,16 @@ def _notes(context: Context, holding: Holding, rows: list[dict[str, Any]]) -> li
     if any(not row["trials"] and np.isfinite(row["estimate"]) for row in rows):
         notes.append("A combination with no trials is predicted from the others.")
     if any(np.isnan(row["estimate"]) for row in rows):
-        notes.append("Some combinations cannot be estimated from these data, and have no value.")
+        notes.append("Some combinations have no finite estimate, and so no value here.")
     return notes
 
 
 def probabilities(context: Context) -> Iterator[Block]:
-    if context.space.numbers and not context.space.categories:
+    if not context.has_probabilities:
         return
     holding, points, rows = _grid(context)
-    yield from _figure(context, holding, points, rows)
+    if context.space.categories or not context.space.numbers:
+        yield from _figure(context, holding, points, rows)
     categories = context.space.categories
     yield Table(
         id="probabilities",
@@ -74,9 +70,49 @@ def probabilities(context: Context) -> Iterator[Block]:
                 help="The raw proportion in these rows.",
             ),
             Column(key="trials", label="Trials", kind="count"),
+            *([REMARK] if any(row["remark"] for row in rows) else []),
         ],
         rows=rows,
         notes=_notes(context, holding, rows),
+        settings=[] if categories else holding.settings,
+        sortable=True,
+    )
+
+
+def marginal_means(context: Context) -> Iterator[Block]:
+    space = context.space
+    if len(space.categories) < 2 or not context.has_probabilities:
+        return
+    numbers = {p.name: context.held.get(p.name, p.typical) for p in space.numbers}
+    averaged = numbers | {category.name: AVERAGED for category in space.categories}
+    cells = [(c, code) for c in space.categories for code in range(len(c.levels))]
+    found = context.estimate(space.matrix([averaged | {c.name: code} for c, code in cells]))
+    notes = [
+        f"Each is the mean on the {context.fit.link.scale} scale over the levels of the other "
+        "categories, weighted equally, taken back to a probability.",
+        context.interval_note,
+    ]
+    if numbers:
+        notes.append(f"Held at {listed((f'{k} = {exact(v)}' for k, v in numbers.items()), 30)}.")
+    if np.isnan(found.value).any():
+        notes.append("A mean has no value if a combination in it has no finite estimate.")
+    yield Table(
+        id="marginal_means",
+        title="Marginal means",
+        columns=[
+            Column(key="variable", label="Predictor", kind="text"),
+            Column(key="level", label="Level", kind="text"),
+            Column(key="estimate", label="Probability", kind="probability"),
+            *limit_columns(context, "probability"),
+            Column(key="over", label="Averaged over", kind="text"),
+        ],
+        rows=rows_of(
+            variable=[category.name for category, _ in cells],
+            level=[category.levels[code] for category, code in cells],
+            **limit_cells(found, context.fit.link.probability),
+            over=[listed(o.name for o in space.categories if o is not c) for c, _ in cells],
+        ),
+        notes=notes,
     )
 
 
@@ -108,6 +144,8 @@ def _figure(
         for codes, members in series.items()
     ]
     notes = _notes(context, holding, rows)
+    outside = (row for row in rows if row["trials"] and row["remark"])
+    notes += extrapolation_note([", ".join(row["at"].values()) for row in outside])
     if others:
         notes.append(
             "Lines that are not parallel here need not mean an interaction: effects that add up "

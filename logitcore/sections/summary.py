@@ -34,6 +34,18 @@ COLUMNS = [
         kind="count",
         help="Rows used, less the coefficients estimated.",
     ),
+    Column(
+        key="dispersion",
+        label="Dispersion",
+        kind="statistic",
+        help="Pearson's chi-squared over its df. Binomial counts give about 1.",
+    ),
+    Column(
+        key="deviance_ratio",
+        label="Deviance / df",
+        kind="statistic",
+        help="A second estimate of the dispersion, less reliable with small counts.",
+    ),
     Column(key="log_likelihood", label="Log-likelihood", kind="statistic"),
     Column(
         key="aic",
@@ -47,14 +59,18 @@ COLUMNS = [
 def summary(context: Context) -> Iterator[Block]:
     fit = context.fit
     row = asdict(likelihoods(fit))
-    row |= {"rows": len(fit.design.rows), "df_residual": fit.df_residual, "dispersion": 1.0}
+    row |= {"rows": len(fit.design.observations.trials), "df_residual": fit.df_residual}
     notes = []
+    if fit.dispersion:
+        row |= {"dispersion": fit.dispersion, "deviance_ratio": row["deviance"] / fit.df_residual}
+        notes.append("A quasi-binomial model has no likelihood, and so no AIC.")
     if fit.penalised:
         notes.append(
             "The deviance is taken at Firth's estimates. There is no AIC, because a penalised fit "
             "cannot be compared with ordinary ones."
         )
-    columns = [column for column in COLUMNS if row[column.key] is not None]
+    columns = [column for column in COLUMNS if row.get(column.key) is not None]
+    row["dispersion"] = fit.scale
     yield Table(
         id="summary", title="The model", columns=columns, rows=[row], record=True, notes=notes
     )

@@ -100,7 +100,7 @@ else:
     }
 
 MEDIA_ROOT = DATA_DIR / "files"
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000  # the workbench sends a few for each of up to 500 terms
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000  # a grid of weights has two for each cell
 
 STATICFILES_FINDERS = [
     *STATICFILES_FINDERS,

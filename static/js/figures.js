@@ -8,25 +8,42 @@
   };
   const IMAGE_WIDTH = 760;
   const PRINT_SCALE = 3; // over 300 dpi across a journal page
+  const NARROW = 600;
 
+  // One figure at a time, so that the first is on screen while the others are still being drawn.
   function draw() {
-    for (const plot of document.querySelectorAll("[data-figure]")) {
-      const { data, layout } = JSON.parse(plot.dataset.figure);
-      delete plot.dataset.figure;
-      plot.style.height = `${layout.height}px`;
-      Plotly.newPlot(plot, data, layout, CONFIG);
-    }
+    const plot = document.querySelector("[data-figure]");
+    if (!plot) return;
+    const { data, layout } = JSON.parse(plot.dataset.figure);
+    delete plot.dataset.figure;
+    plot.wideLayout = structuredClone(layout);
+    if (layout.showlegend && plot.offsetWidth < NARROW) putLegendAbove(layout, data);
+    plot.style.height = `${layout.height}px`;
+    Plotly.newPlot(plot, data, layout, CONFIG);
+    plot.on("plotly_click", ({ points: [point] }) => {
+      const detail = point.data.meta?.keys[point.pointIndex];
+      if (detail) plot.dispatchEvent(new CustomEvent("pointchosen", { detail, bubbles: true }));
+    });
+    requestAnimationFrame(() => setTimeout(draw));
+  }
+
+  function putLegendAbove(layout, data) {
+    Object.assign(layout.legend, { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" });
+    layout.margin.r = 20;
+    layout.height += 12 * data.filter((trace) => trace.showlegend).length;
   }
 
   document.addEventListener("click", ({ target }) => {
     const format = target.dataset?.image;
     if (!format) return;
     const plot = target.closest(".result").querySelector(".plot");
-    Plotly.downloadImage(plot, {
+    const { data, wideLayout: layout } = plot;
+    const isNarrowed = plot.layout.legend.orientation === "h";
+    Plotly.downloadImage(isNarrowed ? { data, layout } : plot, {
       format,
       filename: plot.dataset.name,
       width: IMAGE_WIDTH,
-      height: plot.offsetHeight,
+      height: layout.height,
       scale: format === "png" ? PRINT_SCALE : 1,
     });
   });

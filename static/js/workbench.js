@@ -41,7 +41,7 @@
   let typedAtRequest;
   let typing;
   const textInFocus = () =>
-    document.activeElement.matches("#formula, .settings input") ? document.activeElement : null;
+    document.activeElement.matches("#formula, .settings [type=number], .weights input") ? document.activeElement : null;
 
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     if (detail.elt === form) sentFormula = form.elements.formula.value;

@@ -56,7 +56,7 @@ class Person:
         self.settle()
 
     def settle(self):
-        self.page.wait_for_selector(".htmx-request, #poller span", state="detached")
+        self.page.wait_for_selector(".htmx-request, #poller span, [data-figure]", state="detached")
 
     def choose(self, label, option):
         self.page.get_by_label(label, exact=True).select_option(option)
@@ -83,7 +83,10 @@ class Person:
         return self.page.locator(f"#block-{name}")
 
     def rows(self, name):
-        return [row.split("\t") for row in self.block(name).locator("tbody tr").all_inner_texts()]
+        return [
+            row.split("\t")
+            for row in self.block(name).locator(".numbers tbody tr").all_inner_texts()
+        ]
 
     def download(self, control):
         with self.page.expect_download() as started:

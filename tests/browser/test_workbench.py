@@ -150,3 +150,16 @@ def test_a_dropped_file_is_uploaded(person):
     )
     person.page.dispatch_event(".dropzone", "drop", {"dataTransfer": files})
     expect(person.page.get_by_role("heading", name="dropped.csv")).to_be_visible()
+
+
+def test_changing_the_kind_of_outcome_keeps_only_what_still_means_the_same(person):
+    person.start_model("cover.csv", "percent,n,x\n20,5,1\n50,4,2\n75,8,3\n")
+    person.choose("Kind", "proportion")
+    person.choose("Proportion", "percent")
+    expect(person.page.locator("#status")).to_contain_text("Now choose the trials")
+    person.choose("Trials", "n")
+    expect(person.page.locator("#message-outcome")).to_contain_text("write percent / 100")
+    person.enter("Formula", "percent / 100 ~ x")
+    expect(person.page.locator("#headline")).to_contain_text("9 of 17 trials")
+    person.choose("Kind", "failures")
+    expect(person.page.get_by_label("Failures", exact=True)).to_have_value("")

@@ -7,7 +7,11 @@ import pytest
 
 from tests.helpers import REFERENCE, TABLES, analyse_json, context_of
 
-CASES = json.loads((REFERENCE / "fits.json").read_text())
+CASES = [
+    case
+    for name in ("fits", "inference")
+    for case in json.loads((REFERENCE / f"{name}.json").read_text())
+]
 MATRICES = json.loads((REFERENCE / "matrices.json").read_text())
 TOLERANCES = {
     "p": {"rel": 1e-5, "abs": 0},
@@ -23,7 +27,7 @@ def test_tables_match_r(case):
     tables = analyse_json(TABLES / case["file"], *case["arguments"], "--only", only)["tables"]
     for name, expected_rows in case["tables"].items():
         for expected in expected_rows:
-            labels = {k: v for k, v in expected.items() if isinstance(v, str | dict)}
+            labels = {k: v for k, v in expected.items() if isinstance(v, str) or k == "at"}
             [row] = [row for row in tables[name] if labels.items() <= row.items()]
             for key in expected.keys() - labels.keys():
                 tolerance = {} if expected[key] is None else TOLERANCES.get(key, DEFAULT_TOLERANCE)

@@ -64,9 +64,52 @@ def test_the_forest_uses_a_round_step_and_the_table_does_not():
 def test_a_curved_effect_is_given_between_stated_values():
     blocks = blocks_of("trays.csv", TRAYS + "warmth + I(warmth^2)")
     _, linear, square = column(blocks["coefficients"], "estimate")
-    first = blocks["odds_ratios"].rows[0]
-    assert first["comparison"] == "12 to 17"
-    assert first["estimate"] == pytest.approx(np.exp(5 * linear + (17**2 - 12**2) * square))
+    table, starts = blocks["odds_ratios"], np.array([8, 13, 18])
+    assert column(table, "comparison") == [f"{start} to {start + 5}" for start in starts]
+    expected = np.exp(5 * linear + ((starts + 5) ** 2 - starts**2) * square)
+    assert column(table, "estimate") == pytest.approx(expected)
+
+
+def test_a_hump_is_described_with_its_rise_fall_and_peak():
+    x = np.arange(41)
+    blocks = blocks_of(
+        {"x": x, "n": 999, "y": (999 * expit(1 - (x - 9) ** 2 / 99)).round()},
+        "cbind(y, n - y) ~ poly(x, 2)",
+    )
+    first, *_, last = column(blocks["odds_ratios"], "estimate")
+    assert first > 1 > last
+    assert str(blocks["effects"].sentences[-1]) == "The fitted curve in x is highest near 9."
+
+
+def test_a_category_too_crowded_to_vary_shows_only_the_rows_of_the_level_held():
+    rows = np.arange(200)
+    data = {"site": [f"s{i // 4:02}" for i in rows], "x": rows, "y": rows % 3 + 1, "n": 5}
+    figure = blocks_of(data, "cbind(y, n - y) ~ x + site", "curves")["curves"]
+    assert marks(figure, "points")[""].x == [0, 1, 2, 3]
+    assert marks(figure, "line")[""].x[-1] == 3
+
+
+def test_a_number_that_the_category_decides_is_not_held_apart_from_it():
+    data = {
+        "site": [*"aabbcc"],
+        "height": [5, 5, 9, 9, 2, 2],
+        "x": [1, 2] * 3,
+        "y": [1, 2, 3, 5, 4, 4],
+        "n": 9,
+    }
+    both, site = (
+        blocks_of(data, f"cbind(y, n - y) ~ x + site{more}") for more in (" + height", "")
+    )
+    assert column(both["probabilities"], "estimate") == pytest.approx(
+        column(site["probabilities"], "estimate")
+    )
+    assert marks(both["curves"], "line")["b"].y == pytest.approx(
+        marks(site["curves"], "line")["b"].y
+    )
+    assert "cannot tell the effects of site and height apart" in both["aliased"].text
+    assert column(both["coefficients"], "remark")[2:] == ["includes what was left out"] * 2 + [
+        "not estimable"
+    ]
 
 
 def test_the_printed_equation_is_precise_enough_to_use():

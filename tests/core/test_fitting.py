@@ -25,13 +25,13 @@ def test_separation_is_found_exactly(seed):
     table = grouped_table(seed, rows=12 + seed, most_trials=1 + seed % 2)
     fit = context_of(table, GROUPED).fit
     design = fit.design
-    expected = separable_rows(design.matrix, design.pooled_successes, design.pooled_trials)
+    expected = separable_rows(design.matrix, design.by_pattern.successes, design.by_pattern.trials)
     assert fit.separated.tolist() == expected
 
 
 def test_separation_is_named_and_firth_adds_a_half_to_each_count():
     blocks = blocks_of({"g": [*"ab"], "y": [3, 0], "n": [8, 6]}, "cbind(y, n - y) ~ g")
-    assert "no successes where g is b" in blocks["separation"].text
+    assert "no successes for g “b”" in blocks["separation"].text
     assert column(blocks["probabilities"], "estimate") == pytest.approx([3.5 / 9, 0.5 / 7])
     assert blocks["summary"].rows[0]["aic"] is None
 

@@ -54,6 +54,9 @@ def test_editing_the_predictors_keeps_what_the_formula_cannot_say():
         ("y ~ 2 * a", "I(2 * a)"),
         ("y ~ a + 3", "uses no column"),
         ("y ~ log(a, 2)", "just one value"),
+        ("y ~ poly(a)", "degree from 1 to 12"),
+        ("y ~ ns(a, 2, 3)", "df from 1 to 12"),
+        ("y ~ log(scale(a))", "scale() cannot be used here"),
         ("y ~ I(a:b)", "not arithmetic"),
         ("y ~ I(__import__(a))", "cannot be read"),
         ("y ~ I(eval(a))", "eval() cannot be used"),
@@ -84,7 +87,12 @@ EXPRESSIONS = st.recursive(
     ATOMS,
     lambda parts: (
         st.builds("{} {} {}".format, parts, st.sampled_from([*"++-*:/^>|", "%in%"]), parts)
-        | st.builds("{}({})".format, st.sampled_from(["", "-", "I", "log", "exp", "factor"]), parts)
+        | st.builds(
+            "{}({})".format,
+            st.sampled_from(["", "-", "I", "log", "exp", "factor", "scale", "offset"]),
+            parts,
+        )
+        | st.builds("{}({}, 2)".format, st.sampled_from(["poly", "ns"]), parts)
     ),
     max_leaves=5,
 )

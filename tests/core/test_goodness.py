@@ -42,7 +42,9 @@ def test_the_seed_decides_the_answer():
 def test_one_trial_rows_are_tested_only_if_they_pool_to_half(patterns, withheld):
     data = {"x": np.arange(20) % patterns, "y": [0, 1, 1, 0] * 5}
     blocks = blocks_of(data, "y ~ x", "goodness", accepted=["bootstrap"])
-    assert ("fit_tests_withheld" in blocks, "fit_tests" in blocks) == (withheld, not withheld)
+    tests = column(blocks["fit_tests"], "test")
+    assert ("fit_tests_withheld" in blocks, "pearson" in tests) == (withheld, not withheld)
+    assert ("le Cessie" in str(blocks["fit_verdict"].sentences[0])) == withheld
 
 
 def test_only_a_quick_bootstrap_starts_by_itself():

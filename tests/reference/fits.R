@@ -1,4 +1,6 @@
-# Writes fits.json: R's answers, as rows that our tables must contain. Run from this folder.
+# Writes fits.json: R's answers, as rows that our tables must contain. Needs jsonlite, MASS
+# and logistf. Run from this folder.
+library(splines)
 source("helpers.R")
 plots <- read_table("plots.csv"); trays <- read_table("trays.csv"); nests <- read_table("nests.csv")
 
@@ -59,6 +61,8 @@ FORMULAS <- c(
   "(habitat + area) * (grazed + year)", "area:year + area:habitat", "factor(block) * log(area)", "habitat + habitat",
   "I(area^2) + I(area/2 + year) + I(-area^3) + I((area - 1)*year)", "I(2^-area) + I(area*1e5) + I(year/0.001)",
   "log10(area + 1) + log2(year) + exp(-area) + abs(area - 5) + log1p(area)", "`canopy %`:grazed + sqrt(`canopy %`)",
+  "poly(area, 3) * grazed", "poly(area, degree = 2, raw = TRUE) + poly(year, 1)", "ns(area, 4) + ns(soil.ph, df = 1)",
+  "scale(soil.ph):habitat + ns(log(area), 2)", "scale(area) + habitat + offset(log(area))",
   "I(area > 5) * grazed", "area + (year - area) + northing - (northing + block)"
 )
 jsonlite::write_json(lapply(FORMULAS, function(right) {

@@ -33,7 +33,7 @@ row_at <- function(model, data) {
 change <- function(model, two_rows) drop(diff(row_at(model, two_rows)))
 
 # Exact profile limits of sum(weights * coefficients), which confint() only interpolates.
-limits_row <- function(model, weights, back = identity, level = 0.95) {
+limits_row <- function(model, weights, back = identity, rise = qchisq(0.95, 1)) {
   known <- !is.na(coef(model)); weights <- weights[known]
   matrix <- model.matrix(model)[, known, drop = FALSE]
   centre <- sum(weights * coef(model)[known])
@@ -42,12 +42,12 @@ limits_row <- function(model, weights, back = identity, level = 0.95) {
   if (ncol(free)) free <- qr.Q(qr(free, tol = 1e-14))
   along <- drop(matrix %*% weights) / sum(weights^2)
   base <- if (is.null(model$offset)) 0 else model$offset
-  rise <- function(value) {
+  excess <- function(value) {
     refit <- suppressWarnings(glm.fit(free, model$y, model$prior.weights, etastart = model$linear.predictors,
-      offset = base + along * value, family = family(model), control = glm.control(1e-12, 200)))
-    refit$deviance - deviance(model) - qchisq(level, 1)
+      offset = base + along * value, family = family(model), control = glm.control(1e-14, 200)))
+    refit$deviance - deviance(model) - rise
   }
-  root <- function(side) uniroot(rise, sort(centre + side * c(0, 4 * se)), tol = 1e-10 * se)$root
+  root <- function(side) uniroot(excess, sort(centre + side * c(0, 4 * se)), tol = 1e-10 * se)$root
   list(estimate = back(centre), low = back(root(-1)), high = back(root(1)))
 }
 

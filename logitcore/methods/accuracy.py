@@ -1,0 +1,69 @@
+"""How well the fitted probabilities tell successes from failures. Everything counts trials, so
+grouping the rows changes nothing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from logitcore.arrays import Floats
+from logitcore.fitting.fit import Fit
+from logitcore.methods.goodness import tied_eta
+from logitcore.methods.likelihoods import null_eta, trial_log_likelihood
+
+
+@dataclass(frozen=True)
+class Roc:
+    """Successes and failures at each distinct fitted value, from the highest down."""
+
+    probabilities: Floats
+    successes: Floats
+    failures: Floats
+
+    @property
+    def curve(self) -> tuple[Floats, Floats]:
+        """False and true positive rates."""
+        false, true = (np.r_[0, c.cumsum() / c.sum()] for c in (self.failures, self.successes))
+        return false, true
+
+    def area(self, confidence: float) -> tuple[float, float, float]:
+        """The AUC, with the limits of DeLong, DeLong & Clarke-Pearson (1988)."""
+        false, true = self.curve
+        outranks, outranked_by = 1 - (false[1:] + false[:-1]) / 2, (true[1:] + true[:-1]) / 2
+        area = float(np.average(outranks, weights=self.successes))
+        pairs = (self.successes, outranks), (self.failures, outranked_by)
+        if min(counts.sum() for counts, _ in pairs) < 2:
+            return area, np.nan, np.nan
+        variance = sum(c @ (place - area) ** 2 / (c.sum() * (c.sum() - 1)) for c, place in pairs)
+        reach = ndtri((1 + confidence) / 2) * np.sqrt(variance)
+        return area, max(area - reach, 0), min(area + reach, 1)
+
+    def classified(self, threshold: float) -> Floats:
+        """[[true positives, false negatives], [false positives, true negatives]]"""
+        called = self.probabilities >= threshold
+        return np.array(
+            [[c[called].sum(), c[~called].sum()] for c in (self.successes, self.failures)]
+        )
+
+
+def roc(fit: Fit) -> Roc:
+    counts = fit.design.by_pattern
+    negated, group = np.unique(-tied_eta(fit), return_inverse=True)
+    successes, trials = (np.bincount(group, c) * 1.0 for c in (counts.successes, counts.trials))
+    return Roc(fit.link.probability(-negated), successes, trials - successes)
+
+
+def scores(fit: Fit) -> dict[str, float]:
+    """The Brier score and three R². Those from likelihoods are NaN for a penalised fit."""
+    counts = fit.design.by_pattern
+    successes, failures = counts.successes, counts.trials - counts.successes
+    success, failure = fit.link.chances(fit.eta)
+    total = counts.trials.sum()
+    null = trial_log_likelihood(fit, null_eta(fit, intercept=True))
+    fitted = np.nan if fit.penalised else trial_log_likelihood(fit, fit.eta)
+    return {
+        "brier": float(successes @ failure**2 + failures @ success**2) / total,
+        "tjur": np.average(success, weights=successes) - np.average(success, weights=failures),
+        "mcfadden": 1 - fitted / null,
+        "nagelkerke": np.expm1(2 * (null - fitted) / total) / np.expm1(2 * null / total),
+    }

@@ -1,0 +1,75 @@
+"""Residuals, leverage and one-step influence (Pregibon 1981), by unit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from logitcore.arrays import Floats, Ints
+from logitcore.fitting.fit import Fit
+from logitcore.fitting.likelihood import deviance_terms, pearson_terms
+from logitcore.methods.bootstrap import Progress, simulated_refits
+
+ENVELOPE_REPLICATES = 99
+
+
+@dataclass(frozen=True)
+class Influence:
+    """Standardised values are NaN where the model fits a unit exactly whatever it observed."""
+
+    fitted: Floats
+    pearson: Floats
+    deviance: Floats
+    leverage: Floats
+    standardised_pearson: Floats
+    standardised_deviance: Floats
+    delta_beta: Floats
+    delta_chi_square: Floats
+    delta_deviance: Floats
+
+
+def _sizes(terms: Floats) -> Floats:
+    return np.sqrt(np.maximum(terms, 0))
+
+
+def influence(fit: Fit) -> Influence:
+    units = fit.design.units
+    eta = fit.eta[units.pattern]
+    chances = fit.link.chances(eta)
+    signs = np.sign(units.successes - units.trials * chances[0])
+    pearson, deviance = (
+        signs * _sizes(terms(units.successes, units.trials, chances))
+        for terms in (pearson_terms, deviance_terms)
+    )
+    variances = np.full(len(fit.eta), np.nan)
+    variances[fit.finite] = fit.surface.likelihood.variances(fit.covariance[None] / fit.scale)[0]
+    leverage = np.minimum(units.trials * fit.link.information(eta) * variances[units.pattern], 1)
+    rest = np.where(leverage < 1 - 1e-8, 1 - leverage, np.nan)
+    delta_chi_square = pearson**2 / rest / fit.scale
+    return Influence(
+        fitted=chances[0],
+        pearson=pearson,
+        deviance=deviance,
+        leverage=leverage,
+        standardised_pearson=pearson / np.sqrt(rest * fit.scale),
+        standardised_deviance=deviance / np.sqrt(rest * fit.scale),
+        delta_beta=delta_chi_square * leverage / rest,
+        delta_chi_square=delta_chi_square,
+        delta_deviance=deviance**2 / fit.scale + delta_chi_square * leverage,
+    )
+
+
+def half_normal_scores(count: int) -> Floats:
+    """Atkinson's (1985) expected order statistics."""
+    return ndtri((np.arange(1, count + 1) + count - 0.125) / (2 * count + 0.5))
+
+
+def envelope(fit: Fit, ranks: Ints, confidence: float, seed: int, progress: Progress) -> Floats:
+    """(low, median, high) by rank, of the absolute deviance residuals of simulated refits."""
+    trials, ordered = fit.design.units.trials, []
+    for successes, eta in simulated_refits(fit, ENVELOPE_REPLICATES, seed, progress):
+        sizes = _sizes(deviance_terms(successes, trials, fit.link.chances(eta)))
+        ordered.append(np.sort(sizes, axis=1)[:, ranks])
+    known = np.concatenate(ordered)
+    known = known[np.isfinite(known).all(axis=1)]
+    return np.quantile(known, [(1 - confidence) / 2, 0.5, (1 + confidence) / 2], axis=0)
