@@ -32,7 +32,12 @@ class Basis:
         """Orthonormal directions for a submodel, which must keep the intercept if there is one."""
         vectors, sizes = self.coordinates[:, columns], self.sizes[columns]
         if constant is not None:
-            vectors, sizes = np.c_[constant, vectors], np.r_[np.linalg.norm(constant), sizes]
+            # It comes through the basis, with more rounding error than the columns have.
+            slack = ESTIMABLE_TOLERANCE / ALIAS_TOLERANCE
+            vectors, sizes = (
+                np.c_[vectors, constant],
+                np.r_[sizes, slack * np.linalg.norm(constant)],
+            )
         return np.linalg.qr(vectors[:, ~_redundant(vectors, sizes)])[0]
 
     def estimable(self, weights: Floats) -> Flags:

@@ -9,9 +9,11 @@ from statsmodels.tools.sm_exceptions import ModelWarning
 
 from logitcore.arrays import Floats
 from logitcore.errors import Refusal
-from logitcore.fitting.fit import Fit, Surface, find_summit, surface_of
+from logitcore.fitting.fit import Fit, Surface, find_summit, not_converged, surface_of
 from logitcore.fitting.separation import Survey
 
+ROUNDED_CHANCE = 1e-12
+AGREEMENT = 0.01  # standard errors, between the two solvers
 STATSMODELS_LINKS = {
     "logit": links.Logit,
     "probit": links.Probit,
@@ -22,34 +24,34 @@ STATSMODELS_LINKS = {
 
 def fit_binomial(survey: Survey) -> Fit:
     design, whole, separated = survey.design, survey.surface, survey.separated
-    surface, start = whole, survey.summit
-    if separated.all():
+    surface = whole
+    if separated.any() and not separated.all():
+        surface = surface_of(design, whole.likelihood.link, ~separated)
+    if separated.all() or not surface.basis.rank:
         raise Refusal(
-            "Complete separation: the predictors give the outcome of every row without error, so "
-            "no estimate is finite. Choose the logit link and Firth's method, or fewer predictors.",
+            "Complete separation: the predictors give the outcome without error, so no estimate "
+            "is finite. Choose the logit link and Firth's method, or fewer predictors.",
             "model",
         )
-    if separated.any():
-        surface, start = surface_of(design, whole.likelihood.link, ~separated), None
-    if start is None:
-        start = find_summit(surface.likelihood, surface.successes)
-    position, covariance = _fit_of_record(surface, start)
+    start = None if separated.any() else survey.start
+    summit = find_summit(surface.likelihood, surface.successes, start)
+    position, covariance = _fit_of_record(surface, summit)
     return Fit(design, whole, surface, position, covariance, separated)
 
 
 def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:
     likelihood, successes = surface.likelihood, surface.successes
-    # statsmodels rounds a chance to 0 or 1 within 2e-16, which would misplace an extreme outlier.
-    success, failure = likelihood.link.chances(likelihood.eta(summit))
-    failures = likelihood.trials - successes
-    if not len(summit) or (successes[success < 1e-9].any() or failures[failure < 1e-9].any()):
+    # statsmodels rounds a chance this near 0 or 1, and then misplaces outliers or returns NaN.
+    if np.minimum(*likelihood.link.chances(likelihood.eta(summit))).min() < ROUNDED_CHANCE:
         return summit, np.linalg.inv(likelihood.information(summit[None])[0])
 
     # The basis is scaled to the trials; undoing that suits statsmodels' absolute tolerances.
     scale = np.sqrt(likelihood.trials.sum())
     family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
-    outcomes = np.column_stack([successes, failures])
+    outcomes = np.column_stack([successes, likelihood.trials - successes])
     with warnings.catch_warnings(action="ignore", category=ModelWarning), np.errstate(all="ignore"):
         model = GLM(outcomes, likelihood.matrix * scale, family, likelihood.offset, hasconst=True)
         result = model.fit(summit / scale, method="newton", cov_type="eim", skip_hessian=True)
+    if not (np.abs(result.params - summit / scale) < AGREEMENT * result.bse).all():
+        raise not_converged()
     return result.params * scale, result.cov_params() * scale**2

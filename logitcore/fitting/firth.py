@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logitcore.arrays import Flags, Floats
+from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit, find_summit
 from logitcore.fitting.likelihood import Likelihood
 from logitcore.fitting.newton import RIDGE
@@ -18,7 +18,7 @@ class PenalisedLikelihood(Likelihood):
         penalty = np.linalg.slogdet(self.information(positions)).logabsdet
         return super().deviance(positions, successes) - penalty
 
-    def slopes(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
+    def _working(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         success, failure = self.link.chances(self.eta(positions))
         spread = success * failure
         information = self.gram(self.trials * spread) + RIDGE * np.eye(self.matrix.shape[1])
@@ -26,10 +26,11 @@ class PenalisedLikelihood(Likelihood):
         # The penalty acts as half the leverage added to both the successes and the failures.
         trials = self.trials + leverage
         residuals = successes + leverage / 2 - trials * success
-        return residuals @ self.matrix, self.gram(trials * spread)
+        return residuals, trials * spread
 
-    def surely_gains(self, steps: Floats) -> Flags:
-        return np.zeros(len(steps), bool)
+    @property
+    def safe_reach(self) -> float:
+        return 0.5  # the curvature above is never less than the true one, so short steps gain
 
 
 def fit_firth(survey: Survey) -> Fit:
@@ -38,7 +39,9 @@ def fit_firth(survey: Survey) -> Fit:
         ordinary.matrix, ordinary.trials, ordinary.link, ordinary.offset
     )
     surface = replace(survey.surface, likelihood=likelihood)
-    position = find_summit(likelihood, surface.successes)
+    position = find_summit(
+        likelihood, surface.successes, None if survey.separated.any() else survey.start
+    )
     covariance = np.linalg.inv(likelihood.information(position[None])[0])
     fit = Fit(survey.design, surface, surface, position, covariance, survey.separated)
     return replace(fit, method="Firth's penalised likelihood", penalised=True)

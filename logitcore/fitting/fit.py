@@ -14,6 +14,8 @@ from logitcore.fitting.links import Link
 from logitcore.fitting.newton import maximise
 from logitcore.model.design import Design
 
+SUMMIT_TOLERANCE = 1e-13
+
 
 @dataclass(frozen=True, eq=False)
 class Surface:
@@ -24,16 +26,20 @@ class Surface:
     successes: Floats
 
 
-def find_summit(likelihood: Likelihood, successes: Floats) -> Floats:
-    start = likelihood.flat_start(successes)
-    solution = maximise(likelihood, start[None], successes[None], tolerance=1e-13)
+def find_summit(likelihood: Likelihood, successes: Floats, start: Floats | None = None) -> Floats:
+    start = likelihood.flat_start(successes) if start is None else start
+    solution = maximise(likelihood, start[None], successes[None], tolerance=SUMMIT_TOLERANCE)
     if not solution.converged[0]:
-        raise Refusal(
-            "The fit did not converge, so there are no estimates to show. Try fewer predictors, "
-            "and look for extreme values among them.",
-            "predictors",
-        )
+        raise not_converged()
     return solution.positions[0]
+
+
+def not_converged() -> Refusal:
+    return Refusal(
+        "The fit did not converge, so there are no estimates to show. Try fewer predictors, "
+        "and look for extreme values among them.",
+        "predictors",
+    )
 
 
 def surface_of(design: Design, link: Link, patterns: Flags | slice = slice(None)) -> Surface:

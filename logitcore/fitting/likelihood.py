@@ -14,8 +14,6 @@ from logitcore.fitting.links import LOGIT, Link
 
 MAX_PAIR_CELLS = 4_000_000
 BLOCK_CELLS = 100_000
-# A logit Newton step that moves no linear predictor by more than 1.79 always gains likelihood.
-SAFE_REACH = 1.75
 
 
 def deviance_terms(successes: Floats, trials: Floats, chances: tuple[Floats, Floats]) -> Floats:
@@ -44,27 +42,45 @@ class Likelihood:
         return eta if self.offset is None else eta + self.offset
 
     def flat_start(self, successes: Floats) -> Floats:
-        """The position nearest to giving every pattern the overall rate."""
-        level = self.link.quantile((successes.sum() + 0.5) / (self.trials.sum() + 1))
+        return self.nearest((successes.sum() + 0.5) / (self.trials.sum() + 1))
+
+    def nearest(self, probabilities: Floats) -> Floats:
+        """The position that comes nearest to giving the patterns these probabilities."""
+        level = self.link.quantile(probabilities)
         return ((level - self.eta(np.zeros(self.matrix.shape[1]))) * self.trials) @ self.matrix
 
     def deviance(self, positions: Floats, successes: Floats) -> Floats:
         """What the solver minimises."""
-        chances = self.link.chances(self.eta(positions))
-        return deviance_terms(successes, self.trials, chances).sum(axis=1)
+        eta = self.eta(positions)
+        bounded = self.link.bounded(eta)
+        chances = self.link.tails(bounded)
+        terms = deviance_terms(successes, self.trials, chances)
+        if (beyond := eta - bounded).any():
+            # Carry on in a straight line, or a wild step would find a plateau and stay there.
+            misfits = np.where(beyond > 0, self.trials - successes, successes)
+            terms += 2 * misfits * self.link.density(bounded) / np.minimum(*chances) * abs(beyond)
+        return terms.sum(axis=1)
 
     def information(self, positions: Floats) -> Floats:
         """Fisher's expected information, from which R takes its standard errors."""
         return self.gram(self.trials * self.link.information(self.eta(positions)))
 
+    def score(self, positions: Floats, successes: Floats) -> Floats:
+        return self._working(positions, successes)[0] @ self.matrix
+
     def slopes(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         """The score (batch, rank) and the curvature (batch, rank, rank) for a Newton step."""
+        residuals, weights = self._working(positions, successes)
+        return residuals @ self.matrix, self.gram(weights)
+
+    def _working(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
+        """The slope and the curvature of each pattern's likelihood in its linear predictor."""
         link = self.link
         eta = link.bounded(self.eta(positions))
         success, failure = link.tails(eta)
         if link is LOGIT:  # the inner loop of nearly everything, where most factors cancel
             expected = self.trials * success
-            return (successes - expected) @ self.matrix, self.gram(expected * failure)
+            return successes - expected, expected * failure
         density = link.density(eta)
         up, down = density / success, density / failure
         pull, push = successes * up, (self.trials - successes) * down
@@ -73,15 +89,18 @@ class Likelihood:
         else:
             bend = link.bend(eta)
             weights = np.maximum(pull * (up - bend) + push * (down + bend), 0)
-        return (pull - push) @ self.matrix, self.gram(weights)
+        return pull - push, weights
+
+    @property
+    def safe_reach(self) -> float:
+        """How far a Newton step can move a linear predictor and be sure to gain likelihood."""
+        return 1.75 if self.link is LOGIT else 0.1 if self.link.bend else 0
 
     def surely_gains(self, steps: Floats) -> Flags:
         """Which Newton steps need no check of the deviance."""
-        if self.link is not LOGIT:
-            return np.zeros(len(steps), bool)
-        sure = np.einsum("ij,ij->i", steps, steps) * self._longest_row**2 < SAFE_REACH**2
+        sure = np.einsum("ij,ij->i", steps, steps) * self._longest_row**2 < self.safe_reach**2
         if not sure.all():
-            sure[~sure] = np.abs(self.matrix @ steps[~sure].T).max(axis=0) < SAFE_REACH
+            sure[~sure] = np.abs(self.matrix @ steps[~sure].T).max(axis=0) < self.safe_reach
         return sure
 
     def gram(self, weights: Floats) -> Floats:

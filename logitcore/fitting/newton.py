@@ -8,9 +8,9 @@ from logitcore.arrays import Flags, Floats, Ints
 from logitcore.fitting.likelihood import Likelihood
 
 MAX_STEPS = 300
-# Separated data under the cauchit link approach their limit too slowly for the full tolerance.
-PATIENT_STEPS, LAST_RESORT = 100, 1000
-MAX_HALVINGS = 60
+PATIENT_STEPS = 100  # then the tolerance eases, for separated data that creep towards their limit
+MAX_SHRINKS = 30
+ROUNDING = 1e-14
 CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
 MAX_HESSIAN_CELLS = 2_000_000
 RIDGE = 1e-14  # keeps separated replicates solvable; the information is of order one
@@ -25,15 +25,10 @@ class Solution:
     tangents: Floats
 
 
-def chunks(likelihood: Likelihood, batch: int) -> list[slice]:
+def chunks(likelihood: Likelihood, batch: int, at_least: int = 1) -> list[slice]:
     patterns, rank = likelihood.matrix.shape
-    size = max(min(CHUNK_CELLS // patterns, MAX_HESSIAN_CELLS // rank**2), 1)
+    size = max(min(CHUNK_CELLS // patterns, MAX_HESSIAN_CELLS // rank**2), at_least)
     return [slice(start, min(start + size, batch)) for start in range(0, batch, size)]
-
-
-def deviances(likelihood: Likelihood, positions: Floats, successes: Floats) -> Floats:
-    parts = chunks(likelihood, len(positions))
-    return np.concatenate([likelihood.deviance(positions[p], _take(successes, p)) for p in parts])
 
 
 def maximise(
@@ -62,7 +57,8 @@ def maximise(
         positions, outcomes = _take(starts, part), _take(successes, part)
         for step in range(MAX_STEPS):
             score, information = likelihood.slopes(positions, outcomes)
-            information += RIDGE * np.eye(rank)
+            diagonals = np.einsum("bii->bi", information)
+            diagonals += RIDGE * (1 + diagonals)
             steps: Floats
             if within is not None:
                 reduced = within.T @ information @ within
@@ -71,19 +67,19 @@ def maximise(
                 steps = _solve(information, score[:, :, None])[:, :, 0]
             else:
                 steps = _constrained(score, information, fixed[active], solution, active)
-            done = np.einsum("ij,ij->i", score, steps) < (
-                tolerance if step < PATIENT_STEPS else LAST_RESORT * tolerance
-            )
+            gains = np.einsum("ij,ij->i", score, steps)
+            done = gains < (tolerance if step < PATIENT_STEPS else max(1000 * tolerance, 1e-7))
             _shorten(likelihood, positions, outcomes, steps)
             positions = positions + steps
             solution.positions[active], solution.converged[active] = positions, done
-            if done.all():
+            going = ~done & steps.any(axis=1)
+            if not going.any():
                 break
-            if done.any():
+            if not going.all():
                 active, positions, outcomes = (
-                    active[~done],
-                    positions[~done],
-                    _take(outcomes, ~done),
+                    active[going],
+                    positions[going],
+                    _take(outcomes, going),
                 )
     return solution
 
@@ -120,16 +116,17 @@ def _solve(matrices: Floats, sides: Floats) -> Floats:
 
 
 def _shorten(likelihood: Likelihood, positions: Floats, successes: Floats, steps: Floats) -> None:
-    """Halve, in place, the steps that overshoot."""
+    """Shrink, in place, the steps that overshoot."""
     doubtful = np.flatnonzero(~likelihood.surely_gains(steps))
     if not len(doubtful):
         return
     before = likelihood.deviance(_take(positions, doubtful), _take(successes, doubtful))
-    allowed = before + 1e-12 * (1 + np.abs(before))
-    for _ in range(MAX_HALVINGS):
+    allowed = before + ROUNDING * (np.abs(before) + likelihood.trials.sum())
+    for attempt in range(MAX_SHRINKS):
         moved = _take(positions, doubtful) + steps[doubtful]
         worse = ~(likelihood.deviance(moved, _take(successes, doubtful)) <= allowed)
         if not worse.any():
             return
         doubtful, allowed = doubtful[worse], allowed[worse]
-        steps[doubtful] /= 2
+        steps[doubtful] /= 2 if attempt < 3 else 5
+    steps[doubtful] = 0

@@ -6,9 +6,10 @@ import numpy as np
 
 from logitcore.arrays import Flags, Floats
 from logitcore.errors import Refusal
-from logitcore.fitting.fit import Surface, find_summit, surface_of
+from logitcore.fitting.fit import SUMMIT_TOLERANCE, Surface, surface_of
 from logitcore.fitting.likelihood import Likelihood
 from logitcore.fitting.links import LOGIT, Link
+from logitcore.fitting.newton import maximise
 from logitcore.model.design import Design
 
 # At the solver's tolerance, a pattern whose residual is still this large is not on its way to zero.
@@ -23,7 +24,7 @@ class Survey:
     design: Design
     surface: Surface
     separated: Flags
-    summit: Floats | None  # of the surface, where looking for separation has already found it
+    start: Floats  # on the surface: as near as it comes to the logit fit
 
 
 def survey_design(design: Design, link: Link) -> Survey:
@@ -33,20 +34,30 @@ def survey_design(design: Design, link: Link) -> Survey:
     # Separation depends on neither the link nor the offset, and the logit is the best behaved.
     plain = link is LOGIT and design.offset is None
     logit = surface.likelihood if plain else replace(surface.likelihood, link=LOGIT, offset=None)
-    summit = find_summit(logit, surface.successes)
-    separated = _separated_patterns(logit, surface.successes, summit)
-    return Survey(design, surface, separated, summit if plain else None)
+    start = logit.flat_start(surface.successes)
+    solution = maximise(logit, start[None], surface.successes[None], tolerance=SUMMIT_TOLERANCE)
+    position, converged = solution.positions[0], bool(solution.converged[0])
+    separated = _separated_patterns(logit, surface.successes, position, converged)
+    if not plain:
+        position = surface.likelihood.nearest(
+            LOGIT.probability(logit.eta(position)).clip(0.02, 0.98)
+        )
+    return Survey(design, surface, separated, position)
 
 
-def _separated_patterns(likelihood: Likelihood, successes: Floats, position: Floats) -> Flags:
-    """`position` is where the logit fit stopped. It narrows the search, usually to nothing.
+def _separated_patterns(
+    likelihood: Likelihood, successes: Floats, position: Floats, converged: bool
+) -> Flags:
+    """`position` is where the logit fit stopped. If it converged, that narrows the search.
 
     A pattern is separated if some direction raises its likelihood and lowers that of no other
     (Albert & Anderson 1984). Such a direction leaves every settled pattern where it is.
     """
     success, failure = likelihood.link.chances(likelihood.eta(position))
     signs = (successes == likelihood.trials).astype(float) - (successes == 0)
-    settled = (signs == 0) | (np.where(signs > 0, failure, success) > SETTLED_RESIDUAL)
+    settled = (signs == 0) | (
+        (np.where(signs > 0, failure, success) > SETTLED_RESIDUAL) & converged
+    )
     separated = np.zeros(len(successes), bool)
     if settled.all():
         return separated

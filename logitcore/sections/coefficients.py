@@ -13,6 +13,7 @@ from logitcore.sections.columns import (
     SE,
     P,
     estimate_cells,
+    gap_notes,
     limit_columns,
     rows_of,
     statistic_column,
@@ -79,7 +80,11 @@ def coefficients(context: Context) -> Iterator[Block]:
         *([REMARK] if any(remarks) else []),
     ]
     yield Table(
-        id="coefficients", title="Coefficients", columns=columns, rows=rows, notes=_notes(context)
+        id="coefficients",
+        title="Coefficients",
+        columns=columns,
+        rows=rows,
+        notes=_notes(context) + gap_notes(found),
     )
 
 

@@ -23,6 +23,11 @@ def limit_columns(context: Context, kind: ColumnKind, prefix: str = "") -> list[
     ]
 
 
+def gap_notes(found: Estimates) -> list[str]:
+    lost = np.isfinite(found.value) & np.isnan(found.low + found.high)
+    return ["A dash beside an estimate marks a limit too far out to be found."] * bool(lost.any())
+
+
 def statistic_column(context: Context) -> Column:
     label = "t" if context.fit.dispersion else "z"
     return Column(key="statistic", label=label, kind="statistic", help="The estimate over its SE.")

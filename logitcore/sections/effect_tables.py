@@ -11,7 +11,15 @@ from logitcore.document import Block, Column, Setting, Table
 from logitcore.methods.effects import Effect, Levels, Slope, Span
 from logitcore.methods.estimates import p_values
 from logitcore.methods.multiplicity import adjusted
-from logitcore.sections.columns import SE, P, estimate_cells, limit_cells, limit_columns, rows_of
+from logitcore.sections.columns import (
+    SE,
+    P,
+    estimate_cells,
+    gap_notes,
+    limit_cells,
+    limit_columns,
+    rows_of,
+)
 from logitcore.sections.context import Context
 from logitcore.sections.effect_lists import (
     EffectList,
@@ -32,6 +40,7 @@ def effect_tables(context: Context) -> Iterator[Block]:
     p, cutoffs = _tests(context, every)
     found = context.estimate(every.weights, cutoffs)
     notes = [context.interval_note, context.test_note, *_adjustment_note(context), *every.notes]
+    notes += gap_notes(found)
     if every.crowded:
         notes.append(f"There are too many comparisons of {listed(every.crowded)} to list them all.")
     if np.isnan(found.value).any():

@@ -98,7 +98,11 @@ def _setting(predictor: Predictor, held: Point, crowded: bool) -> Setting:
 
 
 def extrapolation_note(places: list[str]) -> list[str]:
-    return [f"Extrapolated beyond what was observed: {listed(places)}."] if places else []
+    return (
+        [f"Extrapolated beyond what was observed: {listed(f'({place})' for place in places)}."]
+        if places
+        else []
+    )
 
 
 def series_style(categories: list[Predictor], codes: tuple[float, ...]) -> dict[str, Any]:

@@ -42,11 +42,12 @@ def patterns(context: Context) -> Iterator[Block]:
         notes.append("A dash marks one that the model fits exactly, whatever it observed.")
     if not context.has_probabilities:
         notes.append("Fitted values are shares of this sample, and not probabilities.")
+    rows_column, *predictor_columns = unit_columns(context)
     yield Table(
         id="patterns",
         title=f"Residuals and influence by {unit_noun(context)}",
         columns=[
-            *unit_columns(context),
+            rows_column,
             Column(key="trials", label="Trials", kind="count"),
             Column(key="observed", label="Observed", kind="probability"),
             Column(key="fitted", label="Fitted", kind="probability"),
@@ -54,6 +55,7 @@ def patterns(context: Context) -> Iterator[Block]:
                 Column(key=k, label=name, kind="statistic", help=text)
                 for k, (name, text) in MEASURES.items()
             ),
+            *predictor_columns,
         ],
         rows=rows_of(
             **unit_cells(context, chosen),

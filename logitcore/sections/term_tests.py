@@ -1,5 +1,6 @@
 """Whether each term, and the model as a whole, explains anything."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import asdict
 
@@ -29,6 +30,8 @@ def term_tests(context: Context) -> Iterator[Block]:
         notes.append(f"Each F has {fit.df_residual:,} denominator degrees of freedom.")
     if not all(test.df for test in by_term.values()):
         notes.append("A term with no degrees of freedom only repeats what the others say.")
+    if any(test.df and math.isnan(test.p) for test in (*by_term.values(), overall)):
+        notes.append("A test is missing where the smaller model did not converge.")
     yield Table(
         id="term_tests",
         title="Tests of terms",

@@ -6,7 +6,6 @@
     showSendToCloud: false,
     modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
   };
-  const IMAGE_WIDTH = 760;
   const PRINT_SCALE = 3; // over 300 dpi across a journal page
   const NARROW = 600;
 
@@ -42,7 +41,7 @@
     Plotly.downloadImage(isNarrowed ? { data, layout } : plot, {
       format,
       filename: plot.dataset.name,
-      width: IMAGE_WIDTH,
+      width: layout.meta.imageWidth,
       height: layout.height,
       scale: format === "png" ? PRINT_SCALE : 1,
     });

@@ -65,7 +65,7 @@ def test_the_worst_row_is_found_by_sorting_and_left_out_with_a_click(trays):
     table = trays.block("patterns")
     table.get_by_role("button", name="Δβ").click()
     rows = trays.rows("patterns")
-    influence = [float(row[-3]) for row in rows]
+    influence = [float(row[10]) for row in rows]
     assert influence == sorted(influence, reverse=True)
     table.get_by_role("button", name="Refit without").first.click()
     expect(trays.block("without")).to_contain_text(f"Without row {rows[0][1]}")
@@ -85,5 +85,5 @@ def test_a_point_shows_its_row_and_refits_when_clicked(trays):
 def test_the_slider_moves_the_classification(trays):
     trays.open_tab("Accuracy")
     trays.page.get_by_label("Threshold slider").press("Home")
-    expect(trays.block("classification")).to_contain_text("Classification at 0")
+    expect(trays.block("classification").locator("h2")).to_have_text("Classification at 0")
     assert trays.rows("classification") == [["Success", "207", "0"], ["Failure", "232", "0"]]

@@ -181,7 +181,9 @@ def test_the_envelope_holds_a_true_model_and_not_an_overdispersed_one():
         points, band, _ = figure["half_normal"].marks
         return np.mean(np.greater(points.y, band.high))
 
-    assert share_outside(0) < 0.2 < 0.8 < share_outside(0.8)
+    # A table's points leave the envelope together, so the 2.5% holds only over many tables.
+    assert np.mean([share_outside(0) for _ in range(100)]) == pytest.approx(0.03, abs=0.025)
+    assert share_outside(0.8) > 0.8
 
 
 def test_thinning_keeps_the_outlier():
@@ -192,3 +194,18 @@ def test_thinning_keeps_the_outlier():
     )
     assert "Row 1236" in blocks["residuals"].marks[-1].labels
     assert blocks["patterns"].rows[0]["rows"] == "1236"
+
+
+@pytest.mark.parametrize("link", ["logit", "probit", "cloglog"])
+@pytest.mark.parametrize("far", [-5000, -60, 60, 5000])
+def test_a_far_row_that_agrees_with_the_rest_changes_nothing(link, far):
+    near = {"x": [-1, 0, 1, 2], "y": [1, 4, 6, 9], "n": 10}
+    wide = near | {
+        "x": [*near["x"], far],
+        "y": [*near["y"], 10 * (far > 0)],
+    }
+    first, second = (blocks_of(data, "cbind(y, n - y) ~ x", link=link) for data in (near, wide))
+    for key in ("estimate", "se"):
+        assert column(second["coefficients"], key) == pytest.approx(
+            column(first["coefficients"], key), rel=1e-5
+        )

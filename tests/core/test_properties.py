@@ -33,10 +33,8 @@ def test_grouping_and_row_order_change_no_estimate(seed):
         assert same(single[name], grouped[name])
     assert same(single["term_tests"], grouped["term_tests"], TESTS)
     assert single["discrimination"].rows[0] == pytest.approx(grouped["discrimination"].rows[0])
-    for by_trial, by_row in zip(
-        single["fit_tests"].rows[-2:], grouped["fit_tests"].rows[-2:], strict=True
-    ):
-        assert by_trial == pytest.approx(by_row, rel=1e-5)
+    by_trial, by_row = (numbers(b["fit_tests"], TESTS)[:, -2:] for b in (single, grouped))
+    assert by_trial == pytest.approx(by_row, rel=1e-5, nan_ok=True)
 
 
 def test_swapping_the_event_mirrors_a_logit_fit(seed):

@@ -8,7 +8,8 @@ from typing import Any
 from analyses.render.figures.style import COLOURS, GRID, GUIDE, INK, LEGEND_WIDTH, Json, plain
 from logitcore.document import Axis, Figure, Mark
 
-HEIGHT, COMPACT_HEIGHT = 420, 340
+WIDTH, HEIGHT = 760, 420  # on a page the width is that of the card
+COMPACT_WIDTH, COMPACT_HEIGHT = 440, 340
 CHARACTER_WIDTH, LINE_HEIGHT = 6.8, 20  # pixels
 MAX_TICK_LABELS = 40
 
@@ -30,7 +31,9 @@ def layout(figure: Figure) -> Json:
         entries = sum(_height([text]) + 3 for text in [legend, *series])
         height = max(height, entries + margin["t"] + margin["b"] + 10)
     rules = [mark for mark in figure.marks if mark.kind == "rule"]
+    y["autorangeoptions"] = {"include": [1.1 * level for mark in rules for level in mark.y]}
     return {
+        "meta": {"imageWidth": COMPACT_WIDTH if figure.compact else WIDTH},
         "height": height,
         "font": {"family": "Arial, Helvetica, sans-serif", "size": 14, "color": INK},
         "paper_bgcolor": "white",
