@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import get_args
 
+from analyses.group_controls import GroupControls
 from analyses.overview import ColumnOverview, Overview
+from analyses.selects import Select
 from logitcore.model.arithmetic import is_comparison
 from logitcore.model.editing import main_variables
 from logitcore.model.formula import write_formula
@@ -34,17 +36,15 @@ NUMBER_FORMS = {
     "offset({})": "offset",
     "offset(log({}))": "offset, logged",
 }
-METHODS = {"binomial": "Binomial", "quasi": "Quasi-binomial", "firth": "Firth's penalised"}
+METHODS = {
+    "binomial": "Binomial",
+    "quasi": "Quasi-binomial",
+    "betabinomial": "Beta-binomial",
+    "firth": "Firth's penalised",
+}
+POINTS = {0: "Automatic", 1: "Laplace", 9: "9 points", 25: "25 points", 100: "100 points"}
 INTERVALS = {"profile": "Profile likelihood", "wald": "Wald"}
 CONFIDENCES = (0.8, 0.84, 0.85, 0.89, 0.9, 0.95, 0.975, 0.99, 0.995, 0.999)
-
-
-@dataclass(frozen=True)
-class Select:
-    name: str
-    label: str
-    value: str
-    options: dict[str, str]  # labels by value
 
 
 @dataclass(frozen=True)
@@ -130,15 +130,21 @@ class Controls:
         return PredictorControl(position, column, variable, form, reference)
 
     @cached_property
+    def groups(self) -> GroupControls:
+        return GroupControls(self.overview, self.spec)
+
+    @cached_property
     def model(self) -> list[Select]:
         spec = self.spec
         levels = {
             str(level): f"{exact(100 * level)}%"
             for level in sorted({*CONFIDENCES, spec.confidence})
         }
+        points = {str(n): POINTS.get(n, f"{n} points") for n in sorted({*POINTS, spec.quadrature})}
         return [
             Select("method", "Method", spec.method, METHODS),
             Select("link", "Link", spec.link, {link: link for link in get_args(LinkName)}),
+            *[Select("quadrature", "Quadrature", str(spec.quadrature), points)] * bool(spec.groups),
             Select("intervals", "Intervals", spec.intervals, INTERVALS),
             Select("confidence", "Confidence", str(spec.confidence), levels),
         ]
@@ -154,6 +160,20 @@ class Controls:
         if spec.pool or spec.method == "quasi":
             switches["pool"] = ("Pool rows of one trial", spec.pool)
         return switches
+
+    @cached_property
+    def recodes(self) -> dict[str, tuple[str, str, str]]:
+        """The column, the level and a description, by the value that stands for it in the form."""
+        found = (
+            (
+                column,
+                level,
+                f"{column}: {level} merged with {into}" if into else f"{column}: {level} left out",
+            )
+            for column in self.spec.predictor_columns
+            for level, into in self.spec.recodes.get(column, {}).items()
+        )
+        return {str(position): recode for position, recode in enumerate(found)}
 
     @cached_property
     def terms(self) -> dict[str, Term]:

@@ -4,19 +4,21 @@ The whole form is sent each time and compared with how it was drawn, so a reques
 an earlier one carries the earlier change too.
 """
 
-from collections.abc import Iterable
+import json
 from typing import Any
 
 from django.http import QueryDict
 from pydantic import ValidationError
 
-from analyses.controls import Controls, Select
+from analyses.controls import Controls
+from analyses.selects import changes_in
 from logitcore.errors import Refusal
 from logitcore.model import editing
-from logitcore.model.formula import read_formula
+from logitcore.model.formula import read_formula, write_formula
 from logitcore.model.outcome import conventional_event
-from logitcore.model.spec import Spec, default_intervals
+from logitcore.model.spec import Spec
 
+REMEDY_FIELDS = ("terms", "groups", "method", "recodes")
 SETTING_GROUPS = ("view", "bootstrap")
 
 
@@ -30,8 +32,27 @@ def apply_clicks(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     """`spec` is that of the controls, with any typed formula already applied."""
     spec = _outcome(controls, posted, spec)
     spec = _terms(controls, posted, spec)
+    spec = controls.groups.apply(posted, spec)
     spec = _predictors(controls, posted, spec)
-    return with_defaults(Controls(controls.overview, _model(controls, posted, spec)))
+    spec = _remedy(controls, posted, _model(controls, posted, spec))
+    if spec.intervals == controls.spec.intervals == controls.spec.default_intervals:
+        spec = spec.replace(intervals=spec.default_intervals)
+    return with_defaults(Controls(controls.overview, spec))
+
+
+def _remedy(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
+    if "remedy" not in posted:
+        return spec
+    try:
+        changes = dict(json.loads(str(posted["remedy"])))
+        spec = spec.replace(
+            **{field: changes[field] for field in REMEDY_FIELDS if field in changes}
+        )
+    except (ValueError, TypeError):
+        raise Refusal("That change could not be made.", "predictors") from None
+    # It came back from the browser, so its terms are checked like a typed formula's.
+    checked = read_formula(write_formula(spec), controls.overview.by_name)
+    return spec.replace(terms=checked.terms, groups=checked.groups)
 
 
 def with_defaults(controls: Controls) -> Spec:
@@ -43,17 +64,8 @@ def with_defaults(controls: Controls) -> Spec:
     return controls.spec.replace(outcome=outcome.replace(event=event))
 
 
-def _changes(selects: Iterable[Select | None], posted: QueryDict) -> dict[str, str]:
-    return {
-        select.name: value
-        for select in selects
-        if select and (value := str(posted.get(select.name))) in select.options
-        if value != select.value
-    }
-
-
 def _outcome(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
-    changes = _changes(controls.outcome, posted)
+    changes = changes_in(controls.outcome, posted)
     if not changes:
         return spec
     outcome = spec.outcome.replace(**changes)
@@ -72,6 +84,10 @@ def _outcome(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
 def _terms(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     for key in controls.extra_terms.keys() - posted.getlist("term"):
         spec = editing.remove_term(spec, controls.terms[key])
+    for key in controls.recodes.keys() - posted.getlist("recode"):
+        column, level, _ = controls.recodes[key]
+        others = {old: new for old, new in spec.recodes[column].items() if old != level}
+        spec = spec.replace(recodes=spec.recodes | {column: others})
     if posted.get("action") == "interact":
         chosen = (controls.terms.get(str(posted.get(s.name)), ()) for s in controls.interaction)
         variables = tuple(dict.fromkeys(text for term in chosen for text in term))
@@ -85,9 +101,9 @@ def _predictors(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     ticked = set(posted.getlist("predictor"))
     for control in controls.predictors:
         name = control.column.name
-        for variable in _changes([control.form], posted).values():
+        for variable in changes_in([control.form], posted).values():
             spec = editing.replace_variable(spec, control.variable, variable)
-        for level in _changes([control.reference], posted).values():
+        for level in changes_in([control.reference], posted).values():
             spec = spec.replace(references=spec.references | {name: level})
         if (str(control.position) in ticked) != bool(control.variable):
             change = editing.remove_predictor if control.variable else editing.add_predictor
@@ -96,14 +112,12 @@ def _predictors(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
 
 
 def _model(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
-    changes: dict[str, Any] = _changes(controls.model, posted)
+    changes: dict[str, Any] = changes_in(controls.model, posted)
     for name, (_, ticked) in controls.switches.items():
         if (name in posted) != ticked:
             changes[name] = not ticked
     if "method" in changes:
         changes.setdefault("pool", False)
-        if spec.intervals == default_intervals(spec.method):
-            changes.setdefault("intervals", default_intervals(changes["method"]))
     return spec.replace(**changes)
 
 

@@ -19,8 +19,8 @@ from analyses.models import Dataset, Job
 from logitcore.document import Document
 from logitcore.errors import Refusal
 from logitcore.model.editing import pruned
-from logitcore.model.spec import Spec, View
-from logitcore.results import TABS
+from logitcore.model.spec import Spec
+from logitcore.results import OFFERS, TABS
 
 logger = logging.getLogger(__name__)
 
@@ -36,7 +36,8 @@ PENDING = (State.QUEUED, State.RUNNING)
 def _question(part: str, spec: Spec) -> tuple[str, Spec]:
     spec = pruned(spec)
     if part not in TABS:
-        spec = spec.replace(view=View())  # slow work is not redone for a change of display
+        # Slow work is not redone for a change of display.
+        spec = spec.replace(view=spec.view.model_dump(include=set(OFFERS[part].views)))
     text = json.dumps([part, spec.model_dump()], sort_keys=True)
     return hashlib.sha256(text.encode()).hexdigest(), spec
 

@@ -3,6 +3,7 @@
 Numbers stay unrounded here, and anything not finite becomes None so that it survives JSON.
 """
 
+import json
 import math
 from typing import Annotated, Any, Literal
 
@@ -48,6 +49,7 @@ class Grid(BaseModel):
     rows: list[str]
     columns: list[str]
     values: dict[str, str]
+    stale: list[str] = []  # items with no cell, which entering the grid again clears
 
 
 class Action(BaseModel):
@@ -55,6 +57,17 @@ class Action(BaseModel):
 
     field: str
     label: str
+
+
+class Remedy(BaseModel):
+    """A button that changes these fields of the Spec."""
+
+    label: str
+    changes: dict[str, Any]
+
+    @property
+    def payload(self) -> str:
+        return json.dumps(self.changes)
 
 
 class Headline(BaseModel):
@@ -69,6 +82,7 @@ class Notice(BaseModel):
     id: str
     text: str
     level: Literal["note", "caution"] = "note"
+    remedies: list[Remedy] = []
 
 
 class Card(BaseModel):
@@ -76,6 +90,7 @@ class Card(BaseModel):
     title: str
     notes: list[str] = []
     settings: list[Setting] = []
+    remedies: list[Remedy] = []
     grid: Grid | None = None
     action: Action | None = None
     folded: bool = False  # detail that is shown on request
@@ -145,7 +160,7 @@ class Axis(BaseModel):
 class Mark(BaseModel):
     """`low` and `high` run along y, or along x when y is an axis of categories."""
 
-    kind: Literal["line", "band", "points", "interval", "bars", "rule"]
+    kind: Literal["line", "strands", "band", "points", "interval", "bars", "rule"]
     name: str  # what the numbers are, such as "Observed"
     series: str = ""  # marks of one series share a legend entry
     colour: int = 0

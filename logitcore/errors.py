@@ -1,6 +1,6 @@
 from typing import Literal
 
-Control = Literal["file", "outcome", "predictors", "formula", "model", "settings"]
+Control = Literal["file", "outcome", "predictors", "groups", "formula", "model", "settings"]
 
 
 class Refusal(Exception):

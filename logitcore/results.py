@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 TABS = {
     "summary": "Summary",
     "effects": "Effects",
+    "groups": "Groups",
     "contrasts": "Contrasts",
     "fit": "Fit",
     "diagnostics": "Diagnostics",
@@ -31,6 +32,7 @@ class Section:
     tab: str
     tables: tuple[str, ...] = ()
     offers: tuple[str, ...] = ()
+    views: tuple[str, ...] = ()  # the fields of the View on which its offers depend
 
     def build(self, context: "Context") -> list[Block]:
         function: Callable[[Context], Iterable[Block]]
@@ -58,6 +60,12 @@ SECTIONS = [
     ),
     Section("probabilities", "probabilities", "effects", ("probabilities",)),
     Section("marginal_means", "probabilities", "effects", ("marginal_means",)),
+    Section("random_effects", "groups", "groups", ("random_effects", "random_correlations")),
+    Section("explained", "groups", "groups", ("explained",)),
+    Section("caterpillars", "groups", "groups", ("group_effects",)),
+    Section(
+        "bootstrap_test", "bootstrap_test", "groups", ("bootstrap_test",), ("test",), ("tested",)
+    ),
     Section("combinations", "combinations", "contrasts", ("combinations",)),
     Section("contingency", "contingency", "contrasts", ("contingency",)),
     Section("covariance", "coefficients", "contrasts", ("covariance", "correlation")),
@@ -76,7 +84,7 @@ SECTIONS = [
         ("discrimination", "classification", "classification_rates"),
     ),
 ]
-OFFERS = [offer for section in SECTIONS for offer in section.offers]
+OFFERS = {offer: section for section in SECTIONS for offer in section.offers}
 
 
 def compute(context: "Context", sections: Iterable[Section]) -> Document:

@@ -41,7 +41,7 @@ def test_only_limits_the_work():
     ("options", "message"),
     [
         (["--only", "nonsense"], "no table nonsense"),
-        (["--bootstrap", "0"], "bootstrap cannot be 0"),
+        (["--bootstrap", "0"], "bootstrap replicates cannot be 0"),
         (["--bootstrap", "1000000"], "less than or equal to 99999"),
         (["--per", "light=2"], "does not apply"),
         (["--per", "warmth=fast"], "cannot be fast"),
@@ -54,6 +54,8 @@ def test_only_limits_the_work():
         (["--without", "99"], "not a row"),
         (["--link", "probit", "--case-control"], "needs the logit link"),
         (["--link", "probit", "--method", "firth"], "needs the logit link"),
+        (["--test", "light"], "mixed or beta-binomial"),
+        (["--merge", "light=dim,full"], "needs levels among"),
         (["--out", "report.doc"], ".html"),
     ],
 )

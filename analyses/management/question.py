@@ -8,12 +8,16 @@ from typing import Any, get_args
 from django.core.management import CommandError
 
 from logitcore.data.table import Table
+from logitcore.fitting.marginal.fit import MarginalFit
 from logitcore.model.arithmetic import require_column
 from logitcore.model.design import build_design
 from logitcore.model.formula import read_formula
 from logitcore.model.outcome import out_of_trials
-from logitcore.model.spec import Adjustment, Intervals, LinkName, Method, Spec, default_intervals
+from logitcore.model.recodes import LEFT_OUT
+from logitcore.model.spec import Adjustment, Intervals, LinkName, Method, Spec
+from logitcore.sections.bootstrap_test import hypotheses
 from logitcore.sections.context import Context
+from logitcore.wording import quoted_list
 
 
 def add_question_options(parser: ArgumentParser) -> None:
@@ -25,9 +29,21 @@ def add_question_options(parser: ArgumentParser) -> None:
     add("--reference", metavar="COLUMN=LEVEL", help="a category's reference level", **pairs)
     add("--link", choices=get_args(LinkName))
     add("--method", choices=get_args(Method))
+    add(
+        "--quadrature",
+        metavar="N",
+        type=int,
+        help="points for a single random intercept; 1 is Laplace",
+    )
+    add("--merge", metavar="COLUMN=A,B", help="join level A to level B", **pairs)
+    add("--drop", metavar="COLUMN=LEVEL", help="leave out a level's rows", **pairs)
     add("--pool", action="store_true", help="pool one-trial rows with the same predictors")
     add("--case-control", action="store_true", help="or used/available: withhold probabilities")
-    add("--intervals", choices=get_args(Intervals), help="default: profile, and wald for quasi")
+    add(
+        "--intervals",
+        choices=get_args(Intervals),
+        help="default: profile for plain binomial and Firth",
+    )
     add("--confidence", metavar="LEVEL", type=float, help="default: 0.95")
 
     add = parser.add_argument_group("the results").add_argument
@@ -40,6 +56,9 @@ def add_question_options(parser: ArgumentParser) -> None:
     add("--threshold", metavar="P", type=float, help="of the classification table")
     add("--bootstrap", metavar="N", type=int, help="replicates of the parametric bootstrap")
     add("--envelope", action="store_true", help="simulate the half-normal envelope, however slow")
+    add("--averaged", action="store_true", help="probabilities averaged over groups")
+    add("--own-curves", metavar="GROUPING", help="draw each group's own curve")
+    add("--test", metavar="TERM", help="bootstrap a term, or a variance such as '1 | site'")
     add("--seed", metavar="N", type=int)
 
 
@@ -56,21 +75,24 @@ def spec_from(table: Table, options: dict[str, Any]) -> Spec:
         outcome = out_of_trials(table, outcome, options["trials"])
     if options["event"] and outcome.form != "binary":
         raise CommandError("--event is for an outcome with two values, not for counts.")
-    options = options | {"replicates": options["bootstrap"]}
+    options = options | {"replicates": options["bootstrap"], "tested": options["test"]}
     spec = spec.replace(
-        **given("link", "method", "pool", "case_control", "confidence"),
-        intervals=options["intervals"] or default_intervals(options["method"]),
+        **given("link", "method", "quadrature", "pool", "case_control", "confidence"),
         outcome=outcome.replace(event=options["event"]),
         references=_pairs(options, "reference"),
+        recodes=_recodes(table, options),
         bootstrap=given("replicates", "seed"),
     )
     return spec.replace(
+        intervals=options["intervals"] or spec.default_intervals,
         view={
-            **given("flip", "adjustment", "without", "threshold"),
+            **given(
+                "flip", "adjustment", "without", "threshold", "averaged", "own_curves", "tested"
+            ),
             "per": _pairs(options, "per"),
             "held": _pairs(options, "hold"),
             "combinations": _combinations(table, spec, options["combination"]),
-        }
+        },
     )
 
 
@@ -78,6 +100,22 @@ def _pairs(options: dict[str, Any], option: str) -> dict[str, str]:
     if not all("=" in pair for pair in options[option]):
         raise CommandError(f"--{option} takes a column and a value, joined by =.")
     return dict(pair.split("=", 1) for pair in options[option])
+
+
+def _recodes(table: Table, options: dict[str, Any]) -> dict[str, dict[str, str]]:
+    recodes: dict[str, dict[str, str]] = {}
+    for option in ("merge", "drop"):
+        for typed in options[option]:
+            name, _, levels = typed.partition("=")
+            require_column(name, table.columns)
+            level, _, target = (
+                levels.partition(",") if option == "merge" else (levels, "", LEFT_OUT)
+            )
+            known = table.columns[name].categories.levels
+            if level not in known or (option == "merge" and target not in known):
+                raise CommandError(f"--{option} {typed} needs levels among {quoted_list(known)}.")
+            recodes.setdefault(name, {})[level] = target
+    return recodes
 
 
 def _combinations(table: Table, spec: Spec, typed: list[str]) -> dict[str, str]:
@@ -100,10 +138,19 @@ def check_options_apply(context: Context) -> None:
     allowed: dict[str, tuple[Mapping[str, object], Iterable[str]]] = {
         "--reference": (spec.references, [category.name for category in space.categories]),
         "--per": (spec.view.per, [number.name for number in space.numbers] + slopes),
+        "--merge or --drop": (spec.recodes, [category.name for category in space.categories]),
         "--hold": (spec.view.held, context.held),
     }
     for option, (given, names) in allowed.items():
         for name in given.keys() - set(names):
             raise CommandError(f"{option} {name}={given[name]} does not apply to this model.")
+    if spec.view.own_curves not in ("", *(group.name for group in spec.groups)):
+        raise CommandError(f"--own-curves {spec.view.own_curves} is not a grouping of this model.")
+    testable = (
+        hypotheses(context.fit) if spec.view.tested and isinstance(context.fit, MarginalFit) else {}
+    )
+    if spec.view.tested not in ("", *testable):
+        choices = quoted_list(testable, "or") or "a term of a mixed or beta-binomial model"
+        raise CommandError(f"--test takes {choices}.")
     if spec.view.without and spec.view.without not in space.design.rows:
         raise CommandError(f"--without {spec.view.without} is not a row that the model uses.")

@@ -122,7 +122,7 @@ def _controls(run: Run) -> Controls:
 def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[str, Any]:
     stuck = results.unfinished
     context = {"run": run, "tab": tab, "results": results, "redraw": redraw, "stuck": stuck}
-    context["message_slots"] = ("outcome", "predictors", "model", "formula")
+    context["message_slots"] = ("outcome", "predictors", "groups", "model", "formula")
     if stuck and stuck.state == Job.State.REFUSED:
         context["refusal"] = stuck
     if results.tabs and not stuck and redraw:

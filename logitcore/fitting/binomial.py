@@ -22,21 +22,25 @@ STATSMODELS_LINKS = {
 }
 
 
-def fit_binomial(survey: Survey) -> Fit:
-    design, whole, separated = survey.design, survey.surface, survey.separated
-    surface = whole
+def finite_surface(survey: Survey) -> tuple[Surface, Floats]:
+    """The surface without the separated patterns, and its summit."""
+    surface, separated = survey.surface, survey.separated
     if separated.any() and not separated.all():
-        surface = surface_of(design, whole.likelihood.link, ~separated)
+        surface = surface_of(survey.design, surface.likelihood.link, ~separated)
     if separated.all() or not surface.basis.rank:
         raise Refusal(
             "Complete separation: the predictors give the outcome without error, so no estimate "
-            "is finite. Choose the logit link and Firth's method, or fewer predictors.",
+            "is finite. Use fewer predictors, or a plain logit model with Firth's method.",
             "model",
         )
     start = None if separated.any() else survey.start
-    summit = find_summit(surface.likelihood, surface.successes, start)
+    return surface, find_summit(surface.likelihood, surface.successes, start)
+
+
+def fit_binomial(survey: Survey) -> Fit:
+    surface, summit = finite_surface(survey)
     position, covariance = _fit_of_record(surface, summit)
-    return Fit(design, whole, surface, position, covariance, separated)
+    return Fit(survey.design, survey.surface, surface, position, covariance, survey.separated)
 
 
 def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:

@@ -9,10 +9,13 @@ from scipy import sparse
 from logitcore.arrays import Flags, Floats
 from logitcore.errors import Refusal
 from logitcore.fitting.basis import Basis, orthonormalise
-from logitcore.fitting.likelihood import Likelihood
-from logitcore.fitting.links import Link
+from logitcore.fitting.landscape import Landscape, PlainLandscape
+from logitcore.fitting.likelihood import Likelihood, deviance_terms
+from logitcore.fitting.links import LOGIT, Link
 from logitcore.fitting.newton import maximise
-from logitcore.model.design import Design
+from logitcore.fitting.pointwise import log_kernel
+from logitcore.fitting.sampling import BinomialSampler
+from logitcore.model.design import Design, Units
 
 SUMMIT_TOLERANCE = 1e-13
 
@@ -94,13 +97,32 @@ class Fit:
         return self.whole.basis.rank
 
     @property
+    def independent_trials(self) -> bool:
+        return self.dispersion is None
+
+    @property
+    def unit_scale(self) -> Floats | float:
+        """The variance of each unit's count over the binomial's."""
+        return self.scale
+
+    @property
+    def parameter_count(self) -> int:
+        return self.rank
+
+    @property
     def df_residual(self) -> int:
-        return len(self.design.observations.trials) - self.rank
+        return len(self.design.observations.trials) - self.parameter_count
+
+    def df_of(self, units: Units) -> int:
+        """Residual df without the units that infinite estimates fit exactly, which say nothing
+        about dispersion or fit."""
+        counted = np.isfinite(self.eta[units.pattern]).sum()
+        return int(counted) - self.parameter_count + self.rank - self.surface.basis.rank
 
     @property
     def df_tests(self) -> float:
         """Of t and F; infinite where they are z and chi-squared."""
-        return np.inf if self.dispersion is None else self.df_residual
+        return np.inf if self.dispersion is None else self.df_of(self.design.observations)
 
     @cached_property
     def finite(self) -> Flags | slice:
@@ -110,29 +132,96 @@ class Fit:
     @cached_property
     def eta(self) -> Floats:
         """The linear predictor of each pattern."""
-        return self._eta(self.position[None])[0]
+        return self.with_infinite(self.surface.likelihood.eta(self.position[None]))[0]
 
-    def _eta(self, positions: Floats) -> Floats:
-        eta = self.surface.likelihood.eta(positions)
+    def with_infinite(self, eta: Floats) -> Floats:
+        """From (batch, patterns on the surface) to every pattern."""
         if not self.has_infinite_estimates:
             return eta
         limits = np.tile(np.where(self.whole.successes > 0, np.inf, -np.inf), (len(eta), 1))
         limits[:, self.finite] = eta
         return limits
 
-    def refit(self, successes: Floats) -> Floats:
-        """Linear predictors after refitting to each row of `successes`; NaN where that failed.
+    @property
+    def trial_log_likelihood(self) -> float:
+        """Of the trials one by one, so without binomial coefficients."""
+        return log_likelihood_at(self, self.eta)
 
-        Outcomes and results are (batch, patterns), or both (batch, rows as supplied).
+    @cached_property
+    def landscape(self) -> Landscape:
+        surface = self.surface
+        return PlainLandscape(
+            surface.likelihood, surface.successes, self.position, self.covariance, self.scale
+        )
+
+    def eta_variances(self) -> tuple[Floats, Floats]:
+        """By pattern on the surface, unscaled: that of the fitted value, and of its fixed part."""
+        variances = self.surface.likelihood.variances(self.covariance[None] / self.scale)[0]
+        return variances, variances
+
+    def submodel_deviance(self, directions: Floats) -> float:
+        """At the best position along `directions` of the whole basis; NaN if it is not found.
+
+        A penalised fit keeps the full model's penalty, as in logistf.
         """
-        by_row = successes.shape[1] > len(self.eta)
-        pooled = np.ascontiguousarray(successes @ self._pooling) if by_row else successes
-        solution = maximise(self.surface.likelihood, self.position[None], pooled[:, self.finite])
-        eta = self._eta(solution.positions)
+        likelihood, successes = self.whole.likelihood, self.whole.successes[None]
+        if self.has_infinite_estimates and directions.shape[1] == self.rank:
+            return deviance_terms(successes, likelihood.trials, self.link.chances(self.eta)).sum()
+        start = likelihood.flat_start(self.whole.successes) @ directions @ directions.T
+        if not self.separated.any():
+            # The maximum of the quadratic approximation is usually one step from the answer.
+            information = directions.T @ np.linalg.inv(self.covariance)
+            near = directions @ np.linalg.solve(
+                information @ directions, information @ self.position
+            )
+            start = [near, start][
+                np.nanargmin(likelihood.deviance(np.array([near, start]), successes))
+            ]
+        solution = maximise(likelihood, start[None], successes, None, 1e-9, directions)
+        return (
+            likelihood.deviance(solution.positions, successes)[0]
+            if solution.converged[0]
+            else np.nan
+        )
+
+    def simulate(self, random: np.random.Generator, count: int) -> Floats:
+        """Successes, as (count, units)."""
+        return self._sampler.draw(random, count)
+
+    def refit(self, successes: Floats) -> Floats:
+        """Linear predictors by unit after refitting to each row of `successes`; NaN on failure."""
+        solution = maximise(
+            self.surface.likelihood, self.position[None], self.pooled(successes)[:, self.finite]
+        )
+        eta = self.with_infinite(self.surface.likelihood.eta(solution.positions))
         eta[~solution.converged] = np.nan
-        return eta[:, self.design.patterns.group] if by_row else eta
+        return eta if eta.shape == successes.shape else eta[:, self.design.units.pattern]
+
+    @property
+    def refit_seconds(self) -> float:
+        """From the size of the problem, not a clock, so that every machine decides alike."""
+        patterns, rank = self.surface.likelihood.matrix.shape
+        step = patterns * (15 + 0.08 * rank**2) + 12 * rank**2 + 0.05 * rank**3
+        steps = 3 if self.surface.likelihood.trials.sum() > 200 * rank else 7
+        return (10 if self.penalised else 1 if self.link is LOGIT else 8) * steps * step * 1e-9
+
+    def pooled(self, successes: Floats) -> Floats:
+        """From (batch, units) to (batch, patterns)."""
+        if successes.shape[1] == len(self.separated):
+            return successes
+        return np.ascontiguousarray(successes @ self._pooling)
 
     @cached_property
     def _pooling(self) -> sparse.csr_array:
         group = self.design.patterns.group
         return sparse.csr_array((np.ones(len(group)), (np.arange(len(group)), group)))
+
+    @cached_property
+    def _sampler(self) -> BinomialSampler:
+        units = self.design.units
+        return BinomialSampler(units.trials, self.link.chances(self.eta[units.pattern]))
+
+
+def log_likelihood_at(fit: Fit, eta: Floats) -> float:
+    counts = fit.design.by_pattern
+    return float(log_kernel(fit.link, fit.link.bounded(eta), counts.successes, counts.trials).sum())

@@ -11,6 +11,7 @@ import numpy as np
 
 from logitcore.arrays import Flags, Floats, Ints
 from logitcore.fitting.links import LOGIT, Link
+from logitcore.fitting.pointwise import derivatives, safe_weights
 
 MAX_PAIR_CELLS = 4_000_000
 BLOCK_CELLS = 100_000
@@ -75,26 +76,14 @@ class Likelihood:
 
     def _working(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         """The slope and the curvature of each pattern's likelihood in its linear predictor."""
-        link = self.link
-        eta = link.bounded(self.eta(positions))
-        success, failure = link.tails(eta)
-        if link is LOGIT:  # the inner loop of nearly everything, where most factors cancel
-            expected = self.trials * success
-            return successes - expected, expected * failure
-        density = link.density(eta)
-        up, down = density / success, density / failure
-        pull, push = successes * up, (self.trials - successes) * down
-        if link.bend is None:
-            weights = self.trials * up * down
-        else:
-            bend = link.bend(eta)
-            weights = np.maximum(pull * (up - bend) + push * (down + bend), 0)
-        return pull - push, weights
+        eta = self.eta(positions)
+        slopes, observed = derivatives(self.link, eta, successes, self.trials)
+        return slopes, safe_weights(self.link, eta, self.trials, observed)
 
     @property
     def safe_reach(self) -> float:
         """How far a Newton step can move a linear predictor and be sure to gain likelihood."""
-        return 1.75 if self.link is LOGIT else 0.1 if self.link.bend else 0
+        return 1.75 if self.link is LOGIT else 0.1 if self.link.concave else 0
 
     def surely_gains(self, steps: Floats) -> Flags:
         """Which Newton steps need no check of the deviance."""

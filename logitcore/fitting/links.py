@@ -20,11 +20,12 @@ class Link:
     tails: Callable[[Floats], tuple[Floats, Floats]]
     density: Curve
     quantile: Curve
-    # The density's slope over the density. None where the likelihood is not concave.
-    bend: Curve | None
+    bend: Curve  # the density's slope over the density
+    variance: float  # of the latent error that the link implies
+    concave: bool = True  # whether the log-likelihood is
 
     def bounded(self, eta: Floats) -> Floats:
-        return np.clip(eta, *self.limits)
+        return np.minimum(np.maximum(eta, self.limits[0]), self.limits[1])
 
     def chances(self, eta: Floats) -> tuple[Floats, Floats]:
         """Of success and of failure, each accurate in its own tail and never zero."""
@@ -58,6 +59,7 @@ LOGIT = Link(
     density=lambda eta: np.multiply(*_logistic(eta)),
     quantile=special.logit,
     bend=lambda eta: -np.tanh(eta / 2),
+    variance=np.pi**2 / 3,
 )
 PROBIT = Link(
     name="probit",
@@ -68,6 +70,7 @@ PROBIT = Link(
     density=lambda eta: np.exp(-eta * eta / 2) / np.sqrt(2 * np.pi),
     quantile=special.ndtri,
     bend=np.negative,
+    variance=1,
 )
 CLOGLOG = Link(
     name="cloglog",
@@ -78,6 +81,7 @@ CLOGLOG = Link(
     density=lambda eta: np.exp(eta - np.exp(eta)),
     quantile=lambda p: np.log(-np.log1p(-p)),
     bend=lambda eta: -np.expm1(eta),
+    variance=np.pi**2 / 6,
 )
 CAUCHIT = Link(
     name="cauchit",
@@ -87,6 +91,8 @@ CAUCHIT = Link(
     tails=lambda eta: (np.arctan2(1, -eta) / np.pi, np.arctan2(1, eta) / np.pi),
     density=lambda eta: 1 / (np.pi * (1 + eta * eta)),
     quantile=lambda p: np.tan(np.pi * (p - 0.5)),
-    bend=None,
+    bend=lambda eta: -2 * eta / (1 + eta * eta),
+    variance=np.nan,
+    concave=False,
 )
 LINKS = {link.name: link for link in (LOGIT, PROBIT, CLOGLOG, CAUCHIT)}

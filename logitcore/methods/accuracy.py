@@ -7,9 +7,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from logitcore.arrays import Floats
-from logitcore.fitting.fit import Fit
+from logitcore.fitting.fit import Fit, log_likelihood_at
 from logitcore.methods.goodness import tied_eta
-from logitcore.methods.likelihoods import null_eta, trial_log_likelihood
+from logitcore.methods.likelihoods import null_eta
 
 
 @dataclass(frozen=True)
@@ -54,13 +54,13 @@ def roc(fit: Fit) -> Roc:
 
 
 def scores(fit: Fit) -> dict[str, float]:
-    """The Brier score and three R². Those from likelihoods are NaN for a penalised fit."""
+    """The Brier score and three R². Those from likelihoods are NaN but for a plain fit."""
     counts = fit.design.by_pattern
     successes, failures = counts.successes, counts.trials - counts.successes
     success, failure = fit.link.chances(fit.eta)
     total = counts.trials.sum()
-    null = trial_log_likelihood(fit, null_eta(fit, intercept=True))
-    fitted = np.nan if fit.penalised else trial_log_likelihood(fit, fit.eta)
+    null = log_likelihood_at(fit, null_eta(fit, intercept=True))
+    fitted = np.nan if fit.penalised or fit.parameter_count > fit.rank else fit.trial_log_likelihood
     return {
         "brier": float(successes @ failure**2 + failures @ success**2) / total,
         "tjur": np.average(success, weights=successes) - np.average(success, weights=failures),

@@ -7,11 +7,10 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
-from logitcore.fitting.links import LOGIT
 from logitcore.fitting.newton import CHUNK_CELLS
-from logitcore.fitting.sampling import BinomialSampler
 from logitcore.methods.goodness import fit_statistics, observed_statistics
 
+CHUNK_SECONDS = 0.4  # so that progress shows, and Cancel is heard
 TIE = 1e-6  # statistics of counts tie exactly, and the solver's rounding must not break the tie
 
 Progress = Callable[[int, int], None]  # replicates done, of how many; may raise to cancel
@@ -31,18 +30,23 @@ class NullDistribution:
 def simulated_refits(
     fit: Fit, replicates: int, seed: int, progress: Progress
 ) -> Iterator[tuple[Floats, Floats]]:
-    """Chunks of simulated successes and their refitted linear predictors, both (batch, units).
+    """Chunks of simulated successes and their refitted linear predictors, both (batch, units)."""
+    for random, count in seeded_chunks(fit, replicates, seed, progress):
+        successes = fit.simulate(random, count)
+        yield successes, fit.refit(successes)
 
-    Each chunk has its own stream of the seed, so the answer is the same in any order.
-    """
-    units = fit.design.units
-    sampler = BinomialSampler(units.trials, fit.link.chances(fit.eta[units.pattern]))
-    size = max(CHUNK_CELLS // len(units.trials), 1)
+
+def seeded_chunks(
+    fit: Fit, replicates: int, seed: int, progress: Progress
+) -> Iterator[tuple[np.random.Generator, int]]:
+    """Each chunk has its own stream of the seed, so the answer is the same in any order."""
+    size = max(
+        min(CHUNK_CELLS // len(fit.design.units.trials), int(CHUNK_SECONDS / fit.refit_seconds)), 1
+    )
     for chunk, start in enumerate(range(0, replicates, size)):
         progress(start, replicates)
-        random = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(chunk,)))
-        successes = sampler.draw(random, min(size, replicates - start))
-        yield successes, fit.refit(successes)
+        stream = np.random.SeedSequence(seed, spawn_key=(chunk,))
+        yield np.random.default_rng(stream), min(size, replicates - start)
 
 
 def bootstrap_fit_tests(
@@ -54,10 +58,4 @@ def bootstrap_fit_tests(
 
 
 def expected_seconds(fit: Fit, replicates: int) -> float:
-    """From the size of the problem, not a clock, so that every machine decides alike."""
-    trials = fit.design.units.trials
-    patterns, rank = fit.surface.likelihood.matrix.shape
-    step = patterns * (15 + 0.08 * rank**2) + 12 * rank**2 + 0.05 * rank**3
-    steps = 3 if trials.sum() > 200 * rank else 7
-    effort = 10 if fit.penalised else 1 if fit.link is LOGIT else 8
-    return replicates * (50 * len(trials) + effort * steps * step) * 1e-9
+    return replicates * (50e-9 * len(fit.design.units.trials) + fit.refit_seconds)

@@ -14,7 +14,7 @@ import numpy as np
 from logitcore.arrays import Floats
 from logitcore.model.predictors import Point, Predictor, PredictorSpace, every_point, spread_of
 from logitcore.model.syntax import Call, Name
-from logitcore.model.variables import Variable, is_offset
+from logitcore.model.variables import Variable
 from logitcore.wording import round_step, round_within
 
 MAX_COMPARISONS = 500  # a predictor; every pair of 32 levels
@@ -42,6 +42,7 @@ class Slope:
     step: float
     column: str = ""  # for a logged column, the step multiplies or divides it by `multiplier`
     multiplier: float = 0
+    width: float = 0  # for a variable with two values, from the lower to the higher
 
     def reversed(self) -> "Slope":
         return replace(self, per=-self.per, step=-self.step)
@@ -75,7 +76,7 @@ def effects_of(
     space: PredictorSpace, predictor: Predictor, held: Point, per: Mapping[str, float]
 ) -> tuple[list[Effect], bool]:
     """The predictor's effects, and whether some were left out as too many."""
-    if all(map(is_offset, predictor.variables)):
+    if not space.has_effect(predictor):
         return [], False
     places, complete = _places(space.moderators(predictor), held)
     if predictor.levels:
@@ -126,7 +127,7 @@ def _lone_variable(
     """The one straight-line variable through which a predictor acts, if there is one."""
     variable = space.design.recipe.variables[predictor.variables[0]]
     lone = len(predictor.variables) == 1 and len(variable.columns) == 1 and variable.unit
-    asked_in_own_units = predictor.name in per and predictor.name != variable.label
+    asked_in_own_units = predictor.name in per and variable.source != Name(predictor.name)
     return variable if lone and not asked_in_own_units else None
 
 
@@ -137,28 +138,36 @@ def _slope_effects(
     held: Point,
     per: Mapping[str, float],
 ) -> Iterator[Effect]:
-    design, unit = space.design, variable.unit or 1.0
-    change = _slope(variable, design.values[variable.text] / unit, design.counts.trials, per)
+    design, name, unit = space.design, variable.label, variable.unit or 1.0
+    if variable.columns[0] in per:  # the step is in the column's own units, even if it is scaled
+        name, unit = variable.columns[0], 1.0
+    observed = design.values[variable.text]
+    change = _slope(variable, observed / unit, design.counts.trials, per.get(name))
     values = space.values([held | place for place in places])
+    if change.width:
+        values[variable.text] = np.full(len(places), observed.min())
     starts = design.recipe.matrix(values, len(places))
     at_zero, at_one = (
         design.recipe.matrix(values | {variable.text: np.full(len(places), x)}, len(places))
         for x in (0.0, unit)
     )
     for place, start, weights in zip(places, starts, at_one - at_zero, strict=True):
-        yield Effect(variable.label, change, space.describe(place), start, weights)
+        yield Effect(name, change, space.describe(place), start, weights)
 
 
-def _slope(variable: Variable, values: Floats, trials: Floats, per: Mapping[str, float]) -> Slope:
-    if variable.label in per:
-        return Slope(per[variable.label], per[variable.label])
+def _slope(variable: Variable, values: Floats, trials: Floats, per: float | None) -> Slope:
+    width = float(np.ptp(values)) if np.isin(values, [values.min(), values.max()]).all() else 0
+    if per:
+        return Slope(per, per, width=width)
+    if width and isinstance(variable.source, Name) and not variable.shape:
+        return Slope(1, width, width=width)
     spread = spread_of(values, trials) or 1.0
     match variable.source:
         case Call(function, (Name(column),)) if function in LOG_BASES and not variable.shape:
             steps = {m: math.log(m, LOG_BASES[function]) for m in MULTIPLIERS}
             multiplier = min(steps, key=lambda m: abs(math.log(steps[m] / spread)))
             return Slope(1, steps[multiplier], column, multiplier)
-    # Half of a 0/1 indicator, or of an egg, is no step that anyone could take.
+    # Half an egg is no step that anyone could take.
     return Slope(1, max(round_step(spread), 0 if (values % 1).any() else 1))
 
 
@@ -205,7 +214,9 @@ def turning_points(
     space: PredictorSpace, predictor: Predictor, eta: Callable[[Floats], Floats]
 ) -> Iterator[tuple[str, float]]:
     """Where a curve that depends on nothing else is highest or lowest, short of its ends."""
-    if predictor.levels or space.moderators(predictor) or _lone_variable(space, predictor, {}):
+    if predictor.levels or not space.has_effect(predictor):
+        return
+    if space.moderators(predictor) or _lone_variable(space, predictor, {}):
         return
     grid = np.linspace(predictor.values.min(), predictor.values.max(), 401)
     curve = eta(space.matrix([{predictor.name: x} for x in grid]))

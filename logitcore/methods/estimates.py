@@ -47,7 +47,9 @@ def statistics(fit: Fit, weights: Floats, intervals: Intervals) -> Floats:
     open_ = se > 0
     found = (rows @ fit.position + shift) / np.where(open_, se, np.nan)
     if fit.penalised and intervals == "profile" and open_.any():
-        found[open_] = np.sign(found[open_]) * np.sqrt(rise_at(fit, rows[open_], -shift[open_]))
+        found[open_] = np.sign(found[open_]) * np.sqrt(
+            rise_at(fit.landscape, rows[open_], -shift[open_])
+        )
     return found
 
 

@@ -41,21 +41,22 @@ def influence(fit: Fit) -> Influence:
         signs * _sizes(terms(units.successes, units.trials, chances))
         for terms in (pearson_terms, deviance_terms)
     )
-    variances = np.full(len(fit.eta), np.nan)
-    variances[fit.finite] = fit.surface.likelihood.variances(fit.covariance[None] / fit.scale)[0]
-    leverage = np.minimum(units.trials * fit.link.information(eta) * variances[units.pattern], 1)
+    variances = np.full((2, len(fit.eta)), np.nan)
+    variances[:, fit.finite] = fit.eta_variances()
+    weights = units.trials * fit.link.information(eta) / (1 if fit.dispersion else fit.unit_scale)
+    leverage, on_estimates = np.minimum(weights * variances[:, units.pattern], 1)
     rest = np.where(leverage < 1 - 1e-8, 1 - leverage, np.nan)
-    delta_chi_square = pearson**2 / rest / fit.scale
+    delta_chi_square = pearson**2 / rest / fit.unit_scale
     return Influence(
-        fitted=chances[0],
+        fitted=np.where(np.isinf(eta), eta > 0, chances[0]),
         pearson=pearson,
         deviance=deviance,
         leverage=leverage,
-        standardised_pearson=pearson / np.sqrt(rest * fit.scale),
-        standardised_deviance=deviance / np.sqrt(rest * fit.scale),
-        delta_beta=delta_chi_square * leverage / rest,
+        standardised_pearson=pearson / np.sqrt(rest * fit.unit_scale),
+        standardised_deviance=deviance / np.sqrt(rest * fit.unit_scale),
+        delta_beta=delta_chi_square * on_estimates / rest,
         delta_chi_square=delta_chi_square,
-        delta_deviance=deviance**2 / fit.scale + delta_chi_square * leverage,
+        delta_deviance=deviance**2 / fit.unit_scale + delta_chi_square * leverage,
     )
 
 

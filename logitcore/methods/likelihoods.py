@@ -22,7 +22,7 @@ class Likelihoods:
 def likelihoods(fit: Fit) -> Likelihoods:
     units = fit.design.observations
     successes, trials = units.successes, units.trials
-    log_likelihood = trial_log_likelihood(fit, fit.eta)
+    log_likelihood = fit.trial_log_likelihood
     if trials.max() > 1:
         ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(trials - successes + 1)
         log_likelihood += ways.sum()
@@ -37,15 +37,8 @@ def likelihoods(fit: Fit) -> Likelihoods:
         null_deviance=deviance(null_eta(fit, intercept)),
         df_null=len(trials) - intercept,
         log_likelihood=log_likelihood if fit.has_likelihood else None,
-        aic=2 * (fit.rank - log_likelihood) if fit.has_likelihood else None,
+        aic=2 * (fit.parameter_count - log_likelihood) if fit.has_likelihood else None,
     )
-
-
-def trial_log_likelihood(fit: Fit, eta: Floats) -> float:
-    """Of the trials one by one, so it does not change with how the rows are grouped."""
-    counts = fit.design.by_pattern
-    success, failure = np.log(fit.link.chances(eta))
-    return float(counts.successes @ success + (counts.trials - counts.successes) @ failure)
 
 
 def null_eta(fit: Fit, intercept: bool) -> Floats:

@@ -1,64 +1,62 @@
-"""Profile-likelihood limits and tests for any linear combination of the coefficients."""
+"""Profile-likelihood limits and tests for any linear combination of a fit's parameters."""
 
 import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
-from logitcore.fitting.newton import chunks, maximise
+from logitcore.fitting.landscape import Landscape, PlainLandscape
+from logitcore.fitting.newton import chunks
 
 MAX_CHORD_STEPS = 25
 CHORD_TOLERANCE = 1e-8  # a squared step in standard errors, which is about the error left
-MAX_ROUNDS = 60
+MAX_ROUNDS = 40
 CLOSE_ENOUGH = 1e-5  # in the root of the deviance; the last Newton step squares this error
 
 
 def profile_limits(fit: Fit, weights: Floats, cutoffs: Floats) -> tuple[Floats, Floats]:
     """Where the deviance has risen by its cutoff squared, for combinations of the position."""
-    signed, cutoffs = np.vstack([-weights, weights]), np.tile(cutoffs, 2)
-    lowest = _deviances(fit, fit.position[None])[0]
+    landscape = fit.landscape
+    padded = np.pad(weights, [(0, 0), (0, len(landscape.position) - len(fit.position))])
+    signed, cutoffs = np.vstack([-padded, padded]), np.tile(cutoffs, 2)
     distances = np.full(len(signed), np.nan)
-    if not fit.penalised:  # a penalty's slope needs the Hessian, which is what chords avoid
-        for part in chunks(fit.surface.likelihood, len(signed), at_least=4):
-            distances[part] = _by_chords(fit, signed[part], cutoffs[part], lowest)
+    # A penalty's slope needs the Hessian, which is what chords avoid.
+    if isinstance(landscape, PlainLandscape) and not fit.penalised:
+        for part in chunks(landscape.likelihood, len(signed), at_least=4):
+            distances[part] = _by_chords(landscape, signed[part], cutoffs[part])
     if (hard := np.isnan(distances)).any():
-        distances[hard] = _by_bracketing(fit, signed[hard], cutoffs[hard], lowest)
+        distances[hard] = distances_to(landscape, signed[hard], cutoffs[hard])
     estimates = weights @ fit.position
     return estimates - distances[: len(weights)], estimates + distances[len(weights) :]
 
 
-def _wald_start(fit: Fit, signed: Floats, cutoffs: Floats) -> tuple[Floats, Floats, Floats]:
-    """Positions at the Wald limits, how they move for one more of each, and the variances."""
-    leaning = signed @ fit.covariance
+def _tangents(landscape: Landscape, signed: Floats) -> tuple[Floats, Floats]:
+    """How the best position moves for one more of each combination, and their variances."""
+    leaning = signed @ landscape.covariance
     variances = np.einsum("ij,ij->i", leaning, signed)
-    tangents = leaning / variances[:, None]
-    return fit.position + tangents * (cutoffs * np.sqrt(variances))[:, None], tangents, variances
+    return leaning / variances[:, None], variances
 
 
-def _by_chords(fit: Fit, signed: Floats, cutoffs: Floats, lowest: float) -> Floats:
+def _by_chords(landscape: PlainLandscape, signed: Floats, cutoffs: Floats) -> Floats:
     """Venzon & Moolgavkar's (1988) steps, with the Hessian kept from the estimate.
 
     That makes a step cheap, and suits a likelihood that is near quadratic. NaN where it is not.
     """
-    likelihood, successes = fit.surface.likelihood, fit.surface.successes[None]
-    positions, tangents, variances = _wald_start(fit, signed, cutoffs)
+    tangents, variances = _tangents(landscape, signed)
+    positions = landscape.position + tangents * (cutoffs * np.sqrt(variances))[:, None]
     distances, previous = np.full(len(signed), np.nan), np.ones(len(signed))
     active = np.arange(len(signed))
     for _ in range(MAX_CHORD_STEPS):
-        score = likelihood.score(positions, successes) / fit.scale
-        uphill = score @ fit.covariance
+        score = landscape.scores(positions)
+        uphill = score @ landscape.covariance
         gain = np.einsum("ij,ij->i", score, uphill)
-        slack = (
-            cutoffs[active] ** 2
-            - (likelihood.deviance(positions, successes) - lowest) / fit.scale
-            + gain
-        )
+        slack = cutoffs[active] ** 2 - landscape.rises(positions) + gain
         outwards = np.sqrt(np.maximum(slack, 0) * variances[active])
         positions = positions + uphill + tangents[active] * outwards[:, None]
         sizes = gain + slack + 2 * outwards * np.einsum("ij,ij->i", score, tangents[active])
         done = (sizes < CHORD_TOLERANCE) & (slack > 0)
-        distances[active[done]] = np.einsum("ij,ij->i", signed[active], positions - fit.position)[
-            done
-        ]
+        distances[active[done]] = np.einsum(
+            "ij,ij->i", signed[active], positions - landscape.position
+        )[done]
         going = ~done & (slack > 0) & (sizes < 0.6 * previous)
         if not going.any():
             break
@@ -66,22 +64,32 @@ def _by_chords(fit: Fit, signed: Floats, cutoffs: Floats, lowest: float) -> Floa
     return distances
 
 
-def _by_bracketing(fit: Fit, signed: Floats, cutoffs: Floats, lowest: float) -> Floats:
-    """Refit at each trial limit, and move it by Newton's method, kept inside a bracket."""
-    likelihood, successes = fit.surface.likelihood, fit.surface.successes[None]
-    positions, _, variances = _wald_start(fit, signed, cutoffs)
-    distances = cutoffs * np.sqrt(variances)
-    inside, outside = np.zeros(len(signed)), np.full(len(signed), np.inf)
+def distances_to(
+    landscape: Landscape,
+    signed: Floats,
+    cutoffs: Floats,
+    first: float = np.inf,
+    most: float = np.inf,
+) -> Floats:
+    """How far each combination can rise before the deviance has risen by its cutoff squared.
+
+    Refits at each trial distance, starting no further than `first`, and moves it by Newton's
+    method, kept inside a bracket that ends at `most`.
+    """
+    tangents, variances = _tangents(landscape, signed)
+    distances = np.minimum(cutoffs * np.sqrt(variances), first)
+    positions = landscape.position + tangents * distances[:, None]
+    inside, outside = np.zeros(len(signed)), np.full(len(signed), most)
     limits = np.full(len(signed), np.nan)
     active = np.arange(len(signed))
     for _ in range(MAX_ROUNDS):
-        solution = maximise(likelihood, positions, successes, signed[active], tolerance=1e-8)
+        solution = landscape.climb(positions, signed[active])
         # The root of the rise in deviance is nearly linear in the distance.
-        roots = np.sqrt(np.maximum(_deviances(fit, solution.positions) - lowest, 0) / fit.scale)
+        roots = np.sqrt(np.maximum(landscape.rises(solution.positions), 0))
         misses = roots - cutoffs[active]
         inside, outside = np.where(misses < 0, [distances, outside], [inside, distances])
         with np.errstate(all="ignore"):
-            proposed = distances + misses * roots * fit.scale / solution.slopes
+            proposed = distances + misses * roots / solution.slopes
         done = (np.abs(misses) < CLOSE_ENOUGH) & solution.converged
         limits[active[done]] = proposed[done]
         # Where the likelihood has two peaks, the profile can jump across the cutoff.
@@ -98,15 +106,8 @@ def _by_bracketing(fit: Fit, signed: Floats, cutoffs: Floats, lowest: float) -> 
     return limits
 
 
-def rise_at(fit: Fit, weights: Floats, values: Floats) -> Floats:
+def rise_at(landscape: Landscape, weights: Floats, values: Floats) -> Floats:
     """The likelihood-ratio statistic for each combination having its given value."""
     starts = weights * (values / np.einsum("ij,ij->i", weights, weights))[:, None]
-    solution = maximise(fit.surface.likelihood, starts, fit.surface.successes[None], weights, 1e-11)
-    rise = _deviances(fit, solution.positions) - _deviances(fit, fit.position[None])
-    return np.where(solution.converged, np.maximum(rise, 0) / fit.scale, np.nan)
-
-
-def _deviances(fit: Fit, positions: Floats) -> Floats:
-    likelihood, successes = fit.surface.likelihood, fit.surface.successes[None]
-    parts = chunks(likelihood, len(positions))
-    return np.concatenate([likelihood.deviance(positions[part], successes) for part in parts])
+    solution = landscape.climb(starts, weights)
+    return np.where(solution.converged, np.maximum(landscape.rises(solution.positions), 0), np.nan)

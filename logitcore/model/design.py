@@ -12,12 +12,14 @@ from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
 from logitcore.model.cells import LARGEST
+from logitcore.model.groups import Groups, check_groups, group_levels
 from logitcore.model.outcome import Counts, count_outcome
 from logitcore.model.recipe import Recipe, Values
+from logitcore.model.recodes import LEFT_OUT
 from logitcore.model.spec import Spec
 from logitcore.model.terms import MAX_MODEL_COLUMNS
 from logitcore.model.variables import is_offset, learn_variable
-from logitcore.wording import counted, listed
+from logitcore.wording import counted, listed, quoted
 
 MAX_MATRIX_CELLS = 200_000_000
 
@@ -70,6 +72,7 @@ class Design:
     recipe: Recipe
     values: Values  # by kept row
     pool: bool
+    groups: tuple[Groups, ...]
 
     @cached_property
     def rows(self) -> Ints:
@@ -136,6 +139,14 @@ def build_design(table: Table, spec: Spec) -> Design:
         if (missing := table.columns[name].missing).any():
             left_out[f"{name} is missing"] = table.rows[missing]
             kept &= ~missing
+    for name in spec.predictor_columns:
+        for level, target in spec.recodes.get(name, {}).items():
+            if (
+                target == LEFT_OUT
+                and (chosen := (table.columns[name].text == level).to_numpy()).any()
+            ):
+                left_out[f"{name} is {quoted(level)} (your choice)"] = table.rows[chosen]
+                kept &= ~chosen
     if not kept.any():
         reasons = listed(f"{why} in {counted(len(rows), 'row')}" for why, rows in left_out.items())
         raise Refusal(f"No row is complete: {reasons}. Leave out such a column.", "predictors")
@@ -147,12 +158,21 @@ def build_design(table: Table, spec: Spec) -> Design:
         kept[np.flatnonzero(kept)[empty]] = False
         counts = count_outcome(table, spec.outcome, kept)
 
-    learnt = {text: learn_variable(text, table, kept, spec.references) for text in spec.variables}
+    learnt = {text: learn_variable(text, table, kept, spec) for text in spec.variables}
     values = {text: column for text, (_, column) in learnt.items()}
     offsets = tuple(filter(is_offset, spec.variables))
     terms = tuple(term for term in spec.terms if term[0] not in offsets)
     recipe = Recipe({text: v for text, (v, _) in learnt.items()}, terms, spec.intercept, offsets)
-    design = Design(table, kept, left_out, counts, recipe, values, spec.pool)
+    groups = []
+    for term in spec.groups:
+        levels, codes = group_levels(table, term, kept)
+        varying = Recipe(recipe.variables, term.terms, term.intercept)
+        groups.append(Groups(term.name, levels, varying, term.correlated))
+        values[groups[-1].key] = codes
+    design = Design(
+        table, kept, left_out, counts, recipe, values, spec.pool and not groups, tuple(groups)
+    )
+    check_groups(design.groups, values, counts.successes, counts.trials)
     _check_size(recipe, len(design.patterns.first))
     sizes = np.maximum(design.matrix.max(0), -design.matrix.min(0))
     if len(huge := np.flatnonzero(~(sizes < LARGEST))):
@@ -168,10 +188,17 @@ def _check_roles(table: Table, spec: Spec) -> None:
         require_column(name, table.columns)
     if any(len(term) > 1 and any(map(is_offset, term)) for term in spec.terms):
         raise Refusal("An offset cannot be part of an interaction. Remove one.", "predictors")
-    if all(map(is_offset, spec.variables)) and not spec.intercept:
+    for group in spec.groups:
+        if not (group.terms or group.intercept) or any(
+            is_offset(t) for term in group.terms for t in term
+        ):
+            raise Refusal(
+                f"Nothing varies between the groups of {group.name}. Write (1 | …).", "formula"
+            )
+    if all(is_offset(term[0]) for term in spec.terms) and not spec.intercept:
         raise Refusal("A model with no intercept needs at least one predictor.", "formula")
     response = spec.outcome.replace(partner="").columns
-    if len(response) == 1 and response[0] in spec.predictor_columns:
+    if len(response) == 1 and response[0] in spec.predictor_columns + spec.group_columns:
         raise Refusal(
             f"{response[0]} is the outcome, so it cannot also be a predictor. Remove it.",
             "predictors",

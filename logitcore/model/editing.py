@@ -1,10 +1,9 @@
 """Changes to a Spec, of the size of one click."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import combinations
 
-from logitcore.model.recipe import INTERCEPT
-from logitcore.model.spec import Spec, Term
+from logitcore.model.spec import GroupTerm, Spec, Term
 from logitcore.model.syntax import Name, columns_in, label, parse_expression, walk
 
 
@@ -37,7 +36,20 @@ def add_predictor(spec: Spec, column: str) -> Spec:
 
 
 def remove_predictor(spec: Spec, column: str) -> Spec:
-    return with_terms(spec, (term for term in spec.terms if column not in columns_of(term)))
+    return _rewritten(spec, lambda terms: (t for t in terms if column not in columns_of(t)))
+
+
+def _rewritten(spec: Spec, change: Callable[[tuple[Term, ...]], Iterable[Term]]) -> Spec:
+    """With the same change made to the fixed terms and to the random slopes."""
+    groups = (group.replace(terms=tuple(change(group.terms))) for group in spec.groups)
+    return with_groups(with_terms(spec, change(spec.terms)), groups)
+
+
+def with_groups(spec: Spec, groups: Iterable[GroupTerm]) -> Spec:
+    tidy = (
+        g.replace(correlated=g.correlated or not g.terms) for g in groups if g.terms or g.intercept
+    )
+    return spec.replace(groups=tuple(dict.fromkeys(tidy)))
 
 
 def remove_term(spec: Spec, unwanted: Term) -> Spec:
@@ -45,7 +57,9 @@ def remove_term(spec: Spec, unwanted: Term) -> Spec:
 
 
 def replace_variable(spec: Spec, old: str, new: str) -> Spec:
-    return with_terms(spec, (tuple(new if t == old else t for t in term) for term in spec.terms))
+    return _rewritten(
+        spec, lambda terms: (tuple(new if t == old else t for t in term) for term in terms)
+    )
 
 
 def add_interaction(spec: Spec, variables: Term) -> Spec:
@@ -59,16 +73,14 @@ def pruned(spec: Spec) -> Spec:
     parts = (part for text in spec.variables for part in walk(parse_expression(text)))
     names = {label(str(part)) for part in parts}
     view = spec.view
-    # A coefficient is named by its variables, each followed by a level or a number.
-    labels = tuple(map(label, (*spec.variables, INTERCEPT)))
     return spec.replace(
         references={
             c: level for c, level in spec.references.items() if c in spec.predictor_columns
         },
+        recodes={c: levels for c, levels in spec.recodes.items() if c in spec.predictor_columns},
         view=view.replace(
             axis=view.axis if view.axis in spec.predictor_columns else "",
             held={name: value for name, value in view.held.items() if name in names},
-            combinations={k: w for k, w in view.combinations.items() if k[2:].startswith(labels)},
             per={name: value for name, value in view.per.items() if name in names},
         ),
     )

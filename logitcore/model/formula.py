@@ -3,11 +3,13 @@
 from collections.abc import Collection
 
 from logitcore.errors import Refusal
-from logitcore.model.arithmetic import check_arithmetic, is_comparison
-from logitcore.model.spec import Outcome, Spec
+from logitcore.model.arithmetic import check_arithmetic, is_comparison, require_column
+from logitcore.model.spec import EACH_ROW, GroupTerm, Outcome, Spec, Term
 from logitcore.model.syntax import (
     Call,
     Expression,
+    Name,
+    Number,
     Operation,
     columns_in,
     parse_expression,
@@ -25,8 +27,54 @@ def read_formula(text: str, columns: Collection[str], base: Spec | None = None) 
         raise Refusal("Name the predictors after the ~, or write 1 for none.", "formula")
     outcome = _outcome(left, columns, base.outcome) if left else _unfinished(base.outcome)
     expansion = Expansion(columns, outcome.columns)
-    terms = expansion.terms(right)
-    return base.replace(outcome=outcome, terms=terms, intercept=expansion.intercept)
+    fixed, groups = _split(right, columns)
+    terms = expansion.terms(fixed)
+    return base.replace(outcome=outcome, terms=terms, intercept=expansion.intercept, groups=groups)
+
+
+def _split(right: Expression, columns: Collection[str]) -> tuple[Expression, tuple[GroupTerm, ...]]:
+    """The fixed part of a right-hand side, and its `(… | …)` terms."""
+    parts: list[tuple[str, Expression]] = [("+", right)]
+    if isinstance(right, Operation) and right.operators[0] in "+-" and len(right.operands) > 1:
+        parts = list(zip(("+", *right.operators), right.operands, strict=True))
+    fixed: list[tuple[str, Expression]] = [("+", Number(1))]
+    groups: list[GroupTerm] = []
+    for sign, part in parts:
+        match sign, part:
+            case "+", Call("", (Operation(("|" | "||" as bar,), (varying, grouping)),)):
+                expansion = Expansion(columns, ())
+                terms = expansion.terms(varying)
+                shared = {
+                    "terms": terms,
+                    "intercept": expansion.intercept,
+                    "correlated": bar == "|" or not terms,
+                }
+                groups += [
+                    GroupTerm.model_validate({"factors": f} | shared)
+                    for f in _groupings(grouping, columns)
+                ]
+            case _:
+                fixed.append((sign, part))
+    signs, operands = zip(*fixed, strict=True)
+    return Operation(signs[1:] or ("+",), operands), tuple(dict.fromkeys(groups))
+
+
+def _groupings(grouping: Expression, columns: Collection[str]) -> list[tuple[str, ...]]:
+    """`site / plot` is site, and plot within site, which lme4 calls plot:site."""
+    match unwrapped(grouping, "factor"):
+        case Name(column):
+            if column != EACH_ROW:
+                require_column(column, columns)
+            return [(column,)]
+        case Operation(("/" | ":" as operator,), (left, right)):
+            outer, inner = _groupings(left, columns), _groupings(right, columns)
+            if (EACH_ROW,) not in outer + inner:
+                if operator == "/":
+                    return outer + [factors + outer[-1] for factors in inner]
+                return [a + b for a in outer for b in inner]
+    raise Refusal(
+        f"After the |, write a column, site / plot or site:plot, and not {grouping}.", "formula"
+    )
 
 
 def _unfinished(outcome: Outcome) -> Outcome:
@@ -59,9 +107,19 @@ def _outcome(left: Expression, columns: Collection[str], previous: Outcome) -> O
 
 
 def write_formula(spec: Spec) -> str:
-    terms = [":".join(term) for term in spec.terms]
-    right = " + ".join(terms if spec.intercept else ["0", *terms]) or "1"
-    return f"{_left_side(spec.outcome)} ~ {right}".lstrip()
+    parts = [_right_side(spec.terms, spec.intercept), *map(write_group, spec.groups)]
+    return f"{_left_side(spec.outcome)} ~ {' + '.join(parts)}".lstrip()
+
+
+def write_group(group: GroupTerm) -> str:
+    factors = ":".join(str(Name(factor)) for factor in group.factors)
+    bar = "|" if group.correlated else "||"
+    return f"({_right_side(group.terms, group.intercept)} {bar} {factors})"
+
+
+def _right_side(terms: tuple[Term, ...], intercept: bool) -> str:
+    written = [":".join(term) for term in terms]
+    return " + ".join(written if intercept else ["0", *written]) or "1"
 
 
 def _left_side(outcome: Outcome) -> str:

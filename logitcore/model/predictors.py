@@ -132,6 +132,10 @@ class PredictorSpace:
         defined = all((abs(v) < LARGEST).all() for v in self.values([{name: value}]).values())
         return value if defined else None
 
+    def has_effect(self, predictor: Predictor) -> bool:
+        """False for one that only makes an offset or a random slope."""
+        return any(set(term) & set(predictor.variables) for term in self.design.recipe.terms)
+
     def moderators(self, predictor: Predictor) -> list[Predictor]:
         """The other predictors on which this one's effect depends."""
         terms = [t for t in self.design.recipe.terms if set(t) & set(predictor.variables)]

@@ -7,10 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from logitcore.model.syntax import columns_in, parse_expression
 
 MAX_REPLICATES = 99_999
+EACH_ROW = ".row"  # as a grouping, the observation-level effect
 
 OutcomeForm = Literal["binary", "trials", "failures", "proportion"]
 LinkName = Literal["logit", "probit", "cloglog", "cauchit"]
-Method = Literal["binomial", "quasi", "firth"]
+Method = Literal["binomial", "quasi", "firth", "betabinomial"]
 Intervals = Literal["profile", "wald"]
 Adjustment = Literal["none", "tukey", "holm", "bonferroni"]
 Term = tuple[str, ...]  # the variables multiplied together, each in R's notation
@@ -38,6 +39,19 @@ class Outcome(Frozen):
         return _columns([self.response, self.partner])
 
 
+class GroupTerm(Frozen):
+    """`(terms | factors)`: what varies between the combinations of some columns."""
+
+    factors: tuple[str, ...] = Field(min_length=1)  # column names
+    terms: tuple[Term, ...] = ()
+    intercept: bool = True
+    correlated: bool = True
+
+    @property
+    def name(self) -> str:
+        return ":".join(self.factors)
+
+
 class View(Frozen):
     """How results are shown. Nothing here changes the fit."""
 
@@ -50,6 +64,9 @@ class View(Frozen):
     combinations: dict[str, Annotated[float, Field(gt=-1e100, lt=1e100)]] = {}  # "A:term"
     without: int = Field(default=0, ge=0)  # a spreadsheet row whose pattern is left out, to compare
     threshold: float = Field(default=0.5, ge=0, le=1)
+    averaged: bool = False  # probabilities are averaged over groups, and not for a typical one
+    own_curves: str = ""  # the grouping whose groups get curves of their own
+    tested: str = ""  # the term or variance component of the bootstrap test
 
 
 class Bootstrap(Frozen):
@@ -62,9 +79,12 @@ class Spec(Frozen):
     outcome: Outcome = Outcome()
     terms: tuple[Term, ...] = ()
     intercept: bool = True
+    groups: tuple[GroupTerm, ...] = ()
     references: dict[str, str] = {}  # by column
+    recodes: dict[str, dict[str, str]] = {}  # by column and level: the level to join, or "" to drop
     link: LinkName = "logit"
     method: Method = "binomial"
+    quadrature: int = Field(default=0, ge=0, le=255)  # points; 0 for as many as are needed
     pool: bool = False  # treat one-trial rows with the same predictors as one group
     case_control: bool = False
     intervals: Intervals = "profile"
@@ -74,7 +94,16 @@ class Spec(Frozen):
 
     @property
     def variables(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(variable for term in self.terms for variable in term))
+        terms = self.terms + tuple(term for group in self.groups for term in group.terms)
+        return tuple(dict.fromkeys(variable for term in terms for variable in term))
+
+    @property
+    def group_columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(f for g in self.groups for f in g.factors if f != EACH_ROW))
+
+    @property
+    def default_intervals(self) -> Intervals:
+        return "profile" if self.method in ("binomial", "firth") and not self.groups else "wald"
 
     @property
     def predictor_columns(self) -> tuple[str, ...]:
@@ -82,11 +111,9 @@ class Spec(Frozen):
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(self.outcome.columns + self.predictor_columns))
-
-
-def default_intervals(method: Method) -> Intervals:
-    return "wald" if method == "quasi" else "profile"
+        return tuple(
+            dict.fromkeys(self.outcome.columns + self.predictor_columns + self.group_columns)
+        )
 
 
 def _columns(expressions: list[str]) -> tuple[str, ...]:

@@ -208,6 +208,11 @@ def _syntax_message(text: str, error: UnexpectedInput) -> str:
     if getattr(getattr(error, "token", None), "type", "") == "$END":
         return "The formula stops early. Finish its last term and close every bracket."
     rest = text[error.pos_in_stream :].strip()[:25]
+    if rest.startswith(("'", '"')):
+        return (
+            "A formula takes no text in quotes. Put a column's name in backticks, as in "
+            "`body mass`, and choose an outcome's event outside the formula."
+        )
     return (
         f"The formula cannot be read from {quoted(rest)} on. Join terms with +, and put a name "
         "that has spaces or symbols in backticks, as in `body mass`."

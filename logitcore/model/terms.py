@@ -79,11 +79,7 @@ class Expansion:
         self, whole: Expression, operator: str, left: Expression, right: Expression, adding: bool
     ) -> _Terms:
         if operator in ("|", "||"):
-            raise Refusal(
-                f"Random effects such as ({whole}) are not available. "
-                f"Add factor({right}) as an ordinary predictor instead.",
-                "formula",
-            )
+            raise Refusal(f"Write a random effect as a term of its own: + ({whole}).", "formula")
         crossing = operator in ("*", ":", "/", "%in%")
         if not crossing or isinstance(left, Number) or isinstance(right, Number):
             raise Refusal(f"For arithmetic in a formula, write I({whole}).", "formula")

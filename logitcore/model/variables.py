@@ -10,7 +10,9 @@ from logitcore.data.table import Categories, Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import check_arithmetic, is_comparison
 from logitcore.model.cells import LARGEST, computed
+from logitcore.model.recodes import LEFT_OUT, merged, merged_name
 from logitcore.model.shapes import SHAPES, Shape, learn_shape, shape_options
+from logitcore.model.spec import Spec
 from logitcore.model.syntax import (
     Call,
     Expression,
@@ -84,9 +86,7 @@ def check_variable(expression: Expression, columns: Collection[str]) -> None:
         raise Refusal(f"In {expression}, give factor() just the name of a column.", "formula")
 
 
-def learn_variable(
-    text: str, table: Table, kept: Flags, references: dict[str, str]
-) -> tuple[Variable, Floats]:
+def learn_variable(text: str, table: Table, kept: Flags, spec: Spec) -> tuple[Variable, Floats]:
     """The variable, and its values on the kept rows."""
     expression = parse_expression(text)
     source = _source(expression)
@@ -94,7 +94,13 @@ def learn_variable(
         column = table.columns[source.column]
         if _is_factor(expression) or (column.numbers is None and source == expression):
             found = Categories(column.categories.levels, column.categories.codes[kept])
-            return _category(text, source, found, references.get(source.column, ""))
+            recodes, reference = (
+                spec.recodes.get(source.column, {}),
+                spec.references.get(source.column),
+            )
+            usable = reference and recodes.get(reference) != LEFT_OUT
+            chosen = merged_name(recodes, reference) if reference and usable else ""
+            return _category(text, source, merged(found, recodes) if recodes else found, chosen)
     values = computed(table, source, kept, "predictors")
     if isinstance(expression, Call) and expression.function in SHAPES:
         shape = learn_shape(expression, values[np.abs(values) < LARGEST])

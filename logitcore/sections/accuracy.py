@@ -46,13 +46,18 @@ def discrimination(context: Context) -> Iterator[Block]:
     ]
     if not context.has_probabilities:
         row["brier"] = np.nan
-    if fit.dispersion:
+    if fit.design.groups:
+        notes.append("Fitted values include each group's estimated effects.")
+    if not fit.independent_trials:
         row["low"] = row["high"] = np.nan
-        notes.append("DeLong's limits assume independent trials, so a quasi-binomial has none.")
+        notes.append("DeLong's limits assume independent trials, so this model has none.")
     else:
         notes.append("Limits are DeLong's.")
-    if fit.penalised:
-        notes.append("R² from likelihoods is left out, because this fit is penalised.")
+    if np.isnan(row["mcfadden"]):
+        notes.append(
+            "R² from likelihoods needs a plain binomial fit."
+            + " Marginal and conditional R² stand in." * bool(fit.design.groups)
+        )
     known = {key: value for key, value in row.items() if not np.isnan(value)}
     limits = limit_columns(context, "probability") if "low" in known else []
     yield Table(
@@ -112,7 +117,7 @@ def _roc_figure(context: Context, curve: Roc, area: float) -> Figure:
 def _calibration(context: Context) -> Figure:
     groups, tail = risk_groups(context.fit), (1 - context.spec.confidence) / 2
     # Overdispersed trials carry the information of fewer independent ones.
-    scale = max(context.fit.scale, 1)
+    scale = max(float(np.mean(context.fit.unit_scale)), 1)
     successes, failures = groups.successes / scale, (groups.trials - groups.successes) / scale
     low = np.where(successes > 0, betaincinv(np.maximum(successes, 1e-9), failures + 1, tail), 0)
     high = np.where(

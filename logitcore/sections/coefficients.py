@@ -43,6 +43,9 @@ def equation(context: Context) -> Iterator[Block]:
         if not lost
     ]
     parts += [f"+ {recipe.variables[text].label}" for text in recipe.offsets]
+    parts += [
+        f"+ the effects of {label}" for label in dict.fromkeys(g.label for g in design.groups)
+    ]
     first = parts[0].removeprefix("+ ").replace(f"{MINUS} ", MINUS, 1)
     sample = "" if context.has_probabilities else " in this sample only"
     link = f"{fit.link.name}(p)"

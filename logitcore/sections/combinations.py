@@ -9,7 +9,7 @@ from logitcore.document import Block, Column, Grid, Table
 from logitcore.methods.estimates import coefficient_weights, p_values
 from logitcore.sections.columns import SE, P, estimate_cells, limit_cells, limit_columns, rows_of
 from logitcore.sections.context import Context
-from logitcore.wording import MINUS, exact
+from logitcore.wording import MINUS, exact, listed
 
 BLANK_COLUMNS = 3
 
@@ -21,12 +21,15 @@ def combinations(context: Context) -> Iterator[Block]:
         [[entered.get(f"{letter}:{name}", 0) for name in names] for letter in ascii_uppercase],
         float,
     )
-    used = np.flatnonzero(typed.any(axis=1))
+    stale = [key for key, weight in entered.items() if weight and key[2:] not in names]
+    spoilt = np.isin(list(ascii_uppercase), [key[0] for key in stale])
+    used = np.flatnonzero(typed.any(axis=1) | spoilt)
     shown = ascii_uppercase[: max(BLANK_COLUMNS, used.max(initial=0) + 2)]
     typed = typed[used]
     # A weight on a redundant column is kept as typed, and judged by whether the sum is estimable.
     on_redundant = typed[:, fit.whole.basis.redundant].any(axis=1, keepdims=True)
     weights = np.where(on_redundant, typed, typed @ np.nan_to_num(coefficient_weights(fit)))
+    weights[spoilt[used]] = np.nan
     found = context.estimate(weights)
     cells = estimate_cells(found) | {"p": p_values(fit, context.statistics(weights))}
     columns = [
@@ -50,7 +53,12 @@ def combinations(context: Context) -> Iterator[Block]:
             *limit_columns(context, "ratio", "exp_"),
         ]
         notes.append("exp is an odds ratio when the combination is a difference between two cases.")
-    if np.isnan(found.value).any():
+    if stale:
+        lost = listed(f"{key[0]} weights {key[2:]}" for key in stale)
+        notes.insert(
+            0, f"{lost}, which is no longer a coefficient. Check the weights, and estimate again."
+        )
+    elif np.isnan(found.value).any():
         notes.append("A dash marks a combination that has no finite estimate.")
     yield Table(
         id="combinations",
@@ -65,6 +73,7 @@ def combinations(context: Context) -> Iterator[Block]:
         grid=Grid(
             field="view.combinations",
             rows=names,
+            stale=stale,
             columns=list(shown),
             values={key: exact(weight) for key, weight in entered.items()},
         ),

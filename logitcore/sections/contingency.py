@@ -28,16 +28,16 @@ def contingency(context: Context) -> Iterator[Block]:
             Column(key="odds", label="Odds", kind="ratio", help="Successes over failures.")
         )
     if context.has_odds_ratios:
-        columns += [
-            Column(key="estimate", label="Crude odds ratio", kind="ratio"),
-            *limit_columns(context, "ratio"),
-        ]
-        widened = ", widened for the dispersion" if context.fit.dispersion else ""
+        columns.append(Column(key="estimate", label="Crude odds ratio", kind="ratio"))
         notes.append(
-            f"Crude odds ratios are against the reference level, with Woolf's limits{widened}, and "
-            "have no value where a count is zero. One that is far from the model's odds ratio "
-            "points to confounding."
+            "Crude odds ratios are against the reference level, and have no value where a count "
+            "is zero. One that is far from the model's odds ratio points to confounding."
         )
+        if context.fit.independent_trials:
+            columns += limit_columns(context, "ratio")
+            notes.append("Limits are Woolf's.")
+        else:
+            notes.append("They have no limits here, since those would assume independent trials.")
     keys = [column.key for column in columns]
     rows = [{key: row[key] for key in keys} for c in categories for row in _rows(context, c)]
     yield Table(
@@ -52,7 +52,7 @@ def _rows(context: Context, category: Predictor) -> list[dict[str, Any]]:
     successes, trials = np.bincount(codes, counts.successes), np.bincount(codes, counts.trials)
     failures = trials - successes
     odds, variance = successes / failures, 1 / successes + 1 / failures
-    reach = context.cutoff * np.sqrt((variance + variance[0]) * context.fit.scale)
+    reach = context.cutoff * np.sqrt(variance + variance[0])
     ratio = np.where(np.isfinite(reach), odds / odds[0], np.nan)
     ratio[0], reach[0] = 1, np.nan
     return rows_of(

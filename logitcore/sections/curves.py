@@ -9,9 +9,15 @@ from logitcore.arrays import Floats, Ints
 from logitcore.document import Axis, Block, Figure, Mark, Setting
 from logitcore.methods.estimates import estimate
 from logitcore.model.predictors import Point, Predictor
-from logitcore.model.variables import is_offset
 from logitcore.sections.context import Context
 from logitcore.sections.forest import forest
+from logitcore.sections.grouping import (
+    OwnCurves,
+    probability_at,
+    whose_label,
+    whose_note,
+    whose_settings,
+)
 from logitcore.sections.holding import extrapolation_note, hold, is_tied, series_style
 from logitcore.sections.probabilities import probability_figure
 from logitcore.wording import listed
@@ -32,7 +38,7 @@ def curves(context: Context) -> Iterator[Block]:
         return
     axis = next((p for p in space.numbers if p.name == context.spec.view.axis), None) or min(
         space.numbers,
-        key=lambda p: (all(map(is_offset, p.variables)), is_tied(context, p), p.two_valued),
+        key=lambda p: (not space.has_effect(p), is_tied(context, p), p.two_valued),
     )
     holding = hold(context, axis, MAX_CURVES, observed_only=True)
     shown = holding.shown
@@ -46,13 +52,14 @@ def curves(context: Context) -> Iterator[Block]:
     bins = min(MAX_BINS, max(MAX_POINTS // (3 * max(len(groups), 1)), 4))
     names = [category.name for category in holding.varied]
     marks: list[Mark] = []
-    outside = []
+    outside, own = [], OwnCurves(context)
     for codes, rows in groups.items():
         style = series_style(holding.varied, codes)
         place = holding.place(dict(zip(names, codes, strict=True)), rows)
         if names and (beyond := space.extrapolated(holding.held, rows)):
             outside.append(f"{style['series']} in {listed(beyond)}")
         marks += _fitted(context, axis, axis.values[rows], place, style)
+        marks += own.marks(axis, rows, place, style)
         x, successes, trials = _binned(*points[codes], bins) if binned else points[codes]
         marks.append(
             Mark(kind="points", name="Observed", x=x, y=successes / trials, size=trials, **style)
@@ -60,15 +67,17 @@ def curves(context: Context) -> Iterator[Block]:
 
     notes = [
         *_notes(context, axis, binned, bool(names)),
+        *whose_note(context),
+        *own.notes,
         *holding.notes,
         *extrapolation_note(outside),
     ]
     if not groups:
         notes.insert(0, "No row has all the levels held, so there is nothing to draw.")
-    elif any(None in mark.y for mark in marks):
+    elif any(None in mark.y for mark in marks if mark.kind != "strands"):
         notes.insert(0, "No curve is drawn where the model has no finite estimate.")
     outcome = context.fit.design.counts.axis
-    settings = holding.settings
+    settings = holding.settings + whose_settings(context, own_curves=True)
     if len(space.numbers) > 1:
         options = {p.name: p.name for p in space.numbers}
         settings = [
@@ -80,7 +89,7 @@ def curves(context: Context) -> Iterator[Block]:
         title=f"Fitted probability by {listed([axis.name, *names])}",
         alt=f"The fitted probability of {outcome} against {axis.name}, with the observed data.",
         x=Axis(label=axis.name, scale="log" if _is_logged(axis) else "linear"),
-        y=Axis(label=f"Probability of {outcome}", scale="probability"),
+        y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
         marks=marks,
         legend=", ".join(names),
         notes=notes,
@@ -116,9 +125,9 @@ def _fitted(
     spacing = np.geomspace if _is_logged(axis) else np.linspace
     ends = observed.min(), observed.max()
     x = spacing(*ends, CURVE_POINTS if ends[0] < ends[1] else 1)
-    matrix = context.space.matrix([place | {axis.name: value} for value in x])
-    found = estimate(context.fit, matrix, "wald", context.cutoff)
-    y, low, high = map(context.fit.link.probability, (found.value, found.low, found.high))
+    points = [place | {axis.name: value} for value in x]
+    found = estimate(context.fit, context.space.matrix(points), "wald", context.cutoff)
+    y, low, high = map(probability_at(context, points), (found.value, found.low, found.high))
     if len(x) == 1:
         return [Mark(kind="interval", name="Fitted", x=x, y=y, low=low, high=high, **style)]
     return [

@@ -30,6 +30,10 @@ class EffectList:
 
     def on_probability(self, context: Context) -> tuple[Floats, Floats, Estimates]:
         starts = np.array([effect.start for effect in self.effects])
+        # A slope on a two-valued number can only run from one of its values to the other.
+        for start, effect in zip(starts, self.effects, strict=True):
+            if isinstance(effect.change, Slope) and self.amount(effect) < 0:
+                start += effect.change.width * effect.weights
         return probability_changes(context.fit, starts, starts + self.weights, context.cutoff)
 
 
@@ -43,6 +47,8 @@ def every_effect(context: Context) -> EffectList:
             crowded.append(predictor.name)
     if any(effect.at for effect in effects):
         notes.append("An effect that depends on another predictor is given at stated values of it.")
+    if beyond := context.space.extrapolated(context.held, np.arange(len(context.fit.design.rows))):
+        notes.append(f"The value chosen is outside the data for {listed(beyond)}.")
     if view.flip and effects:
         values = estimate(context.fit, np.array([e.weights for e in effects]), "wald", 0).value
         effects = [
@@ -65,7 +71,9 @@ def leading_effects(context: Context, most: int) -> EffectList:
     shown = [effects[i] for i in np.sort(np.argsort(places, kind="stable")[:most])]
     notes = list(every.notes)
     if len(shown) < len(effects):
-        notes.append(f"The table on the Effects tab has {len(effects) - len(shown):,} more.")
+        notes.append(f"The table of effects has {len(effects) - len(shown):,} more.")
+    if context.spec.view.adjustment != "none":
+        notes.append("These intervals are not adjusted for multiple comparisons.")
     return EffectList(shown, notes, comparable=True, crowded=[])
 
 
@@ -89,9 +97,10 @@ def short_label(effect: Effect) -> str:
 def starting_point_note(context: Context) -> str:
     predictors = context.space.predictors.values()
     start = (f"{p.name} = {p.show(context.held.get(p.name, p.typical))}" for p in predictors)
+    group = " in a typical group" if context.spec.groups else ""
     return (
         "A change in probability depends on where it starts. Apart from what each comparison "
-        f"names, these start from {listed(start, 30)}."
+        f"names, these start from {listed(start, 30)}{group}."
     )
 
 

@@ -106,7 +106,7 @@ def effect_tables(context: Context) -> Iterator[Block]:
             **estimate_cells(change),
         ).model_copy(
             update={
-                "notes": [starting_point_note(context), method],
+                "notes": [starting_point_note(context), method, *every.notes],
                 "folded": context.has_odds_ratios,
             }
         )

@@ -60,7 +60,7 @@ def expected_counts(context: Context) -> Iterator[Block]:
         title="Observed and expected counts",
         columns=[*unit_columns(context), *COUNT_COLUMNS],
         rows=rows_of(**unit_cells(context, chosen), **counts),
-        notes=[small_counts_note(fit) if fit.can_simulate else "", *notes],
+        notes=[small_counts_note(fit) if fit.independent_trials else "", *notes],
         sortable=True,
         folded=True,
     )

@@ -12,6 +12,8 @@ from logitcore.model.design import Design, group_rows
 from logitcore.model.spec import Term
 from logitcore.model.variables import Variable
 from logitcore.sections.context import Context
+from logitcore.sections.grouping import cautions
+from logitcore.sections.remedies import for_overdispersion, for_separation
 from logitcore.wording import counted, listed, number, percent, quoted, row_list
 
 
@@ -20,7 +22,12 @@ def overview(context: Context) -> Iterator[Block]:
     design = fit.design
     yield _headline(context)
     if fit.separated.any():
-        yield Notice(id="separation", level="caution", text=_separation(fit))
+        yield Notice(
+            id="separation",
+            level="caution",
+            text=_separation(fit),
+            remedies=[] if fit.penalised else list(for_separation(context)),
+        )
     if fit.whole.basis.redundant.any():
         yield Notice(id="aliased", level="caution", text=_aliased(fit))
     if design.left_out:
@@ -30,8 +37,10 @@ def overview(context: Context) -> Iterator[Block]:
             text=f"Left out {np.count_nonzero(~design.kept):,} of "
             f"{counted(len(design.kept), 'row')}: {'; '.join(reasons)}.",
         )
+    yield from cautions(context)
     if fit.dispersion:
-        yield Notice(id="quasi", text=_quasi(fit.dispersion))
+        remedies = for_overdispersion(context) if fit.dispersion > 1 else []
+        yield Notice(id="quasi", text=_quasi(fit.dispersion), remedies=remedies)
     if context.spec.case_control:
         yield Notice(
             id="case_control",
@@ -51,6 +60,10 @@ def _aliased(fit: Fit) -> str:
     text = f"Not estimable, and left out of the fit: {listed(lost)}. "
     if empty := [cell for term in recipe.terms for cell in _empty_cells(fit.design, term)]:
         return text + f"There are no rows for {listed(empty)}."
+    if any("^" in name or "raw = TRUE" in name for name in lost):
+        text += (
+            "Powers of large numbers such as coordinates repeat each other; poly() avoids that. "
+        )
     names = listed(map(recipe.term_label, terms))
     if len(terms) == 1:
         return text + f"The values of {names} do not vary enough. Remove or simplify it."
@@ -112,7 +125,7 @@ def _separation(fit: Fit) -> str:
         "them finite. Rely on the intervals more than on the estimates."
         if fit.penalised
         else "Whatever depends on those rows has no finite estimate, and none is shown. For finite "
-        "ones, merge or drop the levels, or choose the logit link and Firth's method."
+        "ones, merge or drop the levels. Firth's method applies only to a plain logit model."
     )
     return f"{kind} separation: {listed(causes)} ({where}). {consequence}"
 

@@ -40,6 +40,10 @@ def patterns(context: Context) -> Iterator[Block]:
     chosen, notes = rows_to_list(context, influence.delta_beta, "the most influence")
     if np.isnan(influence.delta_beta).any():
         notes.append("A dash marks one that the model fits exactly, whatever it observed.")
+    if design.groups:
+        notes.append(
+            "Fitted values include the group effects, and the variances are held as estimated."
+        )
     if not context.has_probabilities:
         notes.append("Fitted values are shares of this sample, and not probabilities.")
     rows_column, *predictor_columns = unit_columns(context)
@@ -82,10 +86,9 @@ def without(context: Context) -> Iterator[Block]:
         return
     rows = row_list(design.rows[dropped])
     try:
-        # A penalised fit is compared with a penalised one, even if the separation has gone.
-        refit = fit_design(
-            design.without(dropped), spec.replace(method="firth") if fit.penalised else spec
-        )
+        refit = fit_design(design.without(dropped), spec)
+        if refit.penalised != fit.penalised:  # or the change of method would pass for influence
+            fit, refit = (fit_design(f.design, spec.replace(method="firth")) for f in (fit, refit))
     except Refusal as refusal:
         yield Notice(
             id="without", level="caution", text=f"There is no fit without {rows}. {refusal.message}"
@@ -99,7 +102,8 @@ def without(context: Context) -> Iterator[Block]:
         "The rest of the results still use every row."
     ]
     if refit.separated.any() and not fit.separated.any():
-        notes.append(f"Without {rows} the data are separated; the refit is by {refit.method}.")
+        both = ", so both fits here are by Firth's method" if refit.penalised else ""
+        notes.append(f"Without {rows} the data are separated{both}.")
     yield Table(
         id="without",
         title=f"Without {rows}",

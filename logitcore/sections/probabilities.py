@@ -10,6 +10,13 @@ from logitcore.model.predictors import Point, every_point
 from logitcore.model.variables import AVERAGED
 from logitcore.sections.columns import REMARK, limit_cells, limit_columns, rows_of
 from logitcore.sections.context import Context
+from logitcore.sections.grouping import (
+    probability_at,
+    typical_note,
+    whose_label,
+    whose_note,
+    whose_settings,
+)
 from logitcore.sections.holding import Holding, extrapolation_note, hold, series_style
 from logitcore.wording import exact, listed
 
@@ -23,8 +30,9 @@ def _grid(context: Context) -> tuple[Holding, list[Point], list[dict[str, Any]]]
     observed = space.observed(space.categories)
     cells = [{c.name: (holding.held | point)[c.name] for c in space.categories} for point in points]
     groups = [observed.get(tuple(cell.values()), np.empty(0, np.intp)) for cell in cells]
-    found = context.estimate(space.matrix(list(map(holding.place, cells, groups))))
-    rows = rows_of(**limit_cells(found, context.fit.link.probability))
+    places = list(map(holding.place, cells, groups))
+    found = context.estimate(space.matrix(places))
+    rows = rows_of(**limit_cells(found, probability_at(context, places)))
     for cell, members, row in zip(cells, groups, rows, strict=True):
         trials = counts.trials[members].sum()
         row |= {"at": space.describe(cell), "trials": trials, "observed": None, "remark": "no rows"}
@@ -36,7 +44,7 @@ def _grid(context: Context) -> tuple[Holding, list[Point], list[dict[str, Any]]]
 
 
 def _notes(context: Context, holding: Holding, rows: list[dict[str, Any]]) -> list[str]:
-    notes = [context.interval_note, *holding.notes]
+    notes = [context.interval_note, *whose_note(context), *holding.notes]
     if any(not row["trials"] and np.isfinite(row["estimate"]) for row in rows):
         notes.append("A combination with no trials is predicted from the others.")
     if any(np.isnan(row["estimate"]) for row in rows):
@@ -74,7 +82,7 @@ def probabilities(context: Context) -> Iterator[Block]:
         ],
         rows=rows,
         notes=_notes(context, holding, rows),
-        settings=[] if categories else holding.settings,
+        settings=[] if categories else holding.settings + whose_settings(context),
         sortable=True,
     )
 
@@ -91,6 +99,7 @@ def marginal_means(context: Context) -> Iterator[Block]:
         f"Each is the mean on the {context.fit.link.scale} scale over the levels of the other "
         "categories, weighted equally, taken back to a probability.",
         context.interval_note,
+        *typical_note(context),
     ]
     if numbers:
         notes.append(f"Held at {listed((f'{k} = {exact(v)}' for k, v in numbers.items()), 30)}.")
@@ -159,9 +168,9 @@ def _figure(
         alt=f"The fitted probability of {outcome} with {context.confidence} intervals"
         + (f", for each combination of {names}." if names else "."),
         x=Axis(label=along.name if along else "", categories=levels),
-        y=Axis(label=f"Probability of {outcome}", scale="probability"),
+        y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
         marks=marks,
         legend=", ".join(category.name for category in others),
         notes=notes,
-        settings=holding.settings,
+        settings=holding.settings + whose_settings(context),
     )

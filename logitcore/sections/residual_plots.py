@@ -97,11 +97,10 @@ def residual_plots(context: Context) -> Iterator[Block]:
         Axis(label=f"Fitted {fit.link.name}"),
         RESIDUAL,
         [_guides(-3, 0, 3), points.mark(fit.eta[units.pattern], residuals)],
-        f"Look for points beyond ±3, above all large ones: area grows with trials.{bands} "
-        "Click a point to refit without it.",
+        f"Look for points beyond ±3, above all large ones: area grows with trials.{bands}",
     )
     high = Mark(
-        kind="rule", name="Twice the mean leverage", x=[2 * fit.rank / len(residuals)], guide=True
+        kind="rule", name="Twice the mean leverage", x=[2 * np.nanmean(found.leverage)], guide=True
     )
     figure = points.figure(
         "influence",

@@ -11,6 +11,7 @@ from logitcore.methods.estimates import estimate
 from logitcore.sections.columns import limit_cells
 from logitcore.sections.context import Context
 from logitcore.sections.effect_lists import leading_effects, short_label, starting_point_note
+from logitcore.sections.grouping import spread_sentences
 from logitcore.wording import aligned, exact, listed, probability, ratio
 
 MAX_SENTENCES = 12
@@ -19,25 +20,36 @@ DOUBT = " The direction is uncertain."
 
 def sentences(context: Context) -> Iterator[Block]:
     shown = leading_effects(context, MAX_SENTENCES)
-    if not shown.effects:
-        return
-    notes = shown.notes
-    if context.has_odds_ratios:
+    notes, written = shown.notes, []
+    if shown.effects and context.has_odds_ratios:
         rows = zip(*limit_cells(context.estimate(shown.weights), np.exp).values(), strict=True)
         written = [
             _on_odds(e, context.confidence, *r) for e, r in zip(shown.effects, rows, strict=True)
         ]
         if len(context.space.predictors) > 1:
             notes = ["Each effect is for equal values of the other predictors.", *notes]
-    else:
+        notes += ["Odds ratios compare trials within one group."] * bool(context.spec.groups)
+    elif shown.effects:
         start, end, change = shown.on_probability(context)
         rows = zip(start, end, change.low, change.high, strict=True)
         written = [
             _on_chance(e, context.confidence, *r) for e, r in zip(shown.effects, rows, strict=True)
         ]
+        # The start can be infinite, under separation, where the effect itself is not.
+        found, scale = context.estimate(shown.weights), context.fit.link.scale
+        for i in np.flatnonzero(np.isnan(change.value) & np.isfinite(found.value)):
+            low, high = aligned(found.low[i], 2), aligned(found.high[i], 2)
+            written[i] = Sentence(
+                before=_opening(
+                    shown.effects[i], f"{_change(shown.effects[i], 'a')} changes the {scale} by "
+                ),
+                stressed=aligned(found.value[i], 2),
+                after=f" ({context.confidence} CI {low} to {high}).",
+            )
         notes = [starting_point_note(context), *notes]
-    written += _turning_sentences(context)
-    yield Prose(id="effects", title="What the model says", sentences=written, notes=notes)
+    written += [*_turning_sentences(context), *spread_sentences(context)]
+    if written:
+        yield Prose(id="effects", title="What the model says", sentences=written, notes=notes)
 
 
 def _turning_sentences(context: Context) -> Iterator[Sentence]:

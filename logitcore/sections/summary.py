@@ -7,6 +7,8 @@ import numpy as np
 
 from logitcore.arrays import Ints
 from logitcore.document import Block, Column, Notice, Table
+from logitcore.fitting.marginal.betabinomial import SMALLEST_SPREAD, BetaBinomialFit, correlation
+from logitcore.fitting.marginal.fit import MarginalFit
 from logitcore.methods.likelihoods import likelihoods
 from logitcore.sections.context import Context
 from logitcore.wording import listed
@@ -32,7 +34,7 @@ COLUMNS = [
         key="df_residual",
         label="Residual df",
         kind="count",
-        help="Rows used, less the coefficients estimated.",
+        help="Rows used, less the parameters estimated.",
     ),
     Column(
         key="dispersion",
@@ -45,6 +47,17 @@ COLUMNS = [
         label="Deviance / df",
         kind="statistic",
         help="A second estimate of the dispersion, less reliable with small counts.",
+    ),
+    Column(
+        key="correlation",
+        label="Correlation within rows",
+        kind="probability",
+        help="Between two trials of one row. 0 is the binomial.",
+    ),
+    Column(
+        key="precision",
+        label="Beta precision",
+        help="The sum of the beta's shapes, which glmmTMB calls the dispersion.",
     ),
     Column(key="log_likelihood", label="Log-likelihood", kind="statistic"),
     Column(
@@ -62,15 +75,26 @@ def summary(context: Context) -> Iterator[Block]:
     row |= {"rows": len(fit.design.observations.trials), "df_residual": fit.df_residual}
     notes = []
     if fit.dispersion:
-        row |= {"dispersion": fit.dispersion, "deviance_ratio": row["deviance"] / fit.df_residual}
+        row |= {"dispersion": fit.dispersion, "deviance_ratio": row["deviance"] / fit.df_tests}
         notes.append("A quasi-binomial model has no likelihood, and so no AIC.")
+    if isinstance(fit, MarginalFit):
+        row["null_deviance"] = row["df_null"] = None
+        notes.append(
+            "The log-likelihood has all its constants, so AIC can be compared with "
+            "a plain binomial model's on the same rows."
+        )
+    if fit.design.groups:
+        notes.append("The deviance is conditional on the estimated group effects.")
+    if isinstance(fit, BetaBinomialFit):
+        spread = max(abs(fit.spreads[0]), SMALLEST_SPREAD)
+        row |= {"deviance": None, "correlation": correlation(spread), "precision": spread**-2}
     if fit.penalised:
         notes.append(
             "The deviance is taken at Firth's estimates. There is no AIC, because a penalised fit "
             "cannot be compared with ordinary ones."
         )
     columns = [column for column in COLUMNS if row.get(column.key) is not None]
-    row["dispersion"] = fit.scale
+    row["dispersion"] = row.get("precision", fit.scale)
     yield Table(
         id="summary", title="The model", columns=columns, rows=[row], record=True, notes=notes
     )

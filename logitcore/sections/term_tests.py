@@ -27,7 +27,7 @@ def term_tests(context: Context) -> Iterator[Block]:
         f"{ALL_TERMS} tests the model against the null model, with no predictors.",
     ]
     if fit.dispersion:
-        notes.append(f"Each F has {fit.df_residual:,} denominator degrees of freedom.")
+        notes.append(f"Each F has {fit.df_tests:,.0f} denominator degrees of freedom.")
     if not all(test.df for test in by_term.values()):
         notes.append("A term with no degrees of freedom only repeats what the others say.")
     if any(test.df and math.isnan(test.p) for test in (*by_term.values(), overall)):

@@ -6,6 +6,8 @@ import numpy as np
 
 from logitcore.arrays import Floats, Ints
 from logitcore.document import Column
+from logitcore.model.groups import Groups
+from logitcore.model.spec import EACH_ROW
 from logitcore.sections.context import Context
 from logitcore.wording import counted, listed
 
@@ -23,7 +25,8 @@ def unit_note(context: Context) -> str:
     if units.pooled:
         return (
             f"The {units.trials.sum():,.0f} one-trial rows are pooled into "
-            f"{counted(len(units.trials), 'covariate pattern')} (rows with the same predictors)."
+            f"{counted(len(units.trials), 'covariate pattern')} (rows with the same predictors"
+            f"{' and groups' * bool(context.spec.groups)})."
         )
     return f"The units are the {counted(len(units.trials), 'row')} as supplied."
 
@@ -51,19 +54,23 @@ def unit_columns(context: Context) -> list[Column]:
         Column(key="at", item=p.name, label=p.name, kind="text" if p.levels else "value")
         for p in context.space.predictors.values()
     )
-    return [rows, *values]
+    groups = (Column(key="at", item=name, label=name, kind="text") for name in _groupings(context))
+    return [rows, *values, *groups]
+
+
+def _groupings(context: Context) -> dict[str, Groups]:
+    return {g.name: g for g in context.fit.design.groups if g.name != EACH_ROW}
 
 
 def unit_cells(context: Context, chosen: Ints) -> dict[str, Any]:
     first, predictors = first_rows(context)[chosen], context.space.predictors
-    values = [
-        [p.levels[int(v)] for v in p.values[first]] if p.levels else p.values[first].tolist()
-        for p in predictors.values()
-    ]
-    at = [
-        {name: column[i] for name, column in zip(predictors, values, strict=True)}
-        for i in range(len(chosen))
-    ]
+    values = {
+        name: [p.levels[int(v)] for v in p.values[first]] if p.levels else p.values[first].tolist()
+        for name, p in predictors.items()
+    }
+    for name, groups in _groupings(context).items():
+        values[name] = [groups.levels[int(v)] for v in context.fit.design.values[groups.key][first]]
+    at = [{name: column[i] for name, column in values.items()} for i in range(len(chosen))]
     return {"pattern": chosen + 1, "rows": spreadsheet_rows(context, chosen), "at": at}
 
 

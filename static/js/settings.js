@@ -16,6 +16,20 @@
     if (target.type === "range") target.form.elements.value.value = target.value;
   });
 
+  // Not on "change" for a box: one that was redrawn while being typed in would never send it.
+  results.addEventListener("change", ({ target }) => {
+    if (target.matches(".settings :is(select, [type=range])")) target.form.requestSubmit();
+  });
+  results.addEventListener("submit", ({ target }) => (target.dataset.sent = target.elements.value.value), true);
+  results.addEventListener("focusout", ({ target }) => {
+    if (!target.matches(".settings [type=text]")) return;
+    // Later, because a box that is being redrawn also loses the focus.
+    setTimeout(() => {
+      const unsent = ![target.defaultValue, target.form.dataset.sent].includes(target.value);
+      if (unsent && target.isConnected) target.form.requestSubmit();
+    });
+  });
+
   const unfolded = new Set();
   results.addEventListener(
     "toggle",

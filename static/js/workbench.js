@@ -32,7 +32,7 @@
 
   function filterColumns() {
     const wanted = document.getElementById("find")?.value.trim().toLowerCase() ?? "";
-    for (const item of form.querySelectorAll(".predictors li")) {
+    for (const item of form.querySelectorAll("li[data-name]")) {
       item.hidden = !item.dataset.name.includes(wanted);
     }
   }
@@ -41,7 +41,7 @@
   let typedAtRequest;
   let typing;
   const textInFocus = () =>
-    document.activeElement.matches("#formula, .settings [type=number], .weights input") ? document.activeElement : null;
+    document.activeElement.matches("#formula, .settings [type=text], .weights input") ? document.activeElement : null;
 
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     if (detail.elt === form) sentFormula = form.elements.formula.value;
@@ -60,7 +60,7 @@
     const box = typing && document.getElementById(typing.id);
     if (box && box.value !== typing.value) {
       box.value = typing.value;
-      if (typing.caret !== null) box.setSelectionRange(typing.caret, typing.caret);
+      box.setSelectionRange(typing.caret, typing.caret);
     }
     filterColumns();
     for (const tab of document.querySelectorAll(".tabs a")) {

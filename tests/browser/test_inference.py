@@ -87,3 +87,15 @@ def test_the_slider_moves_the_classification(trays):
     trays.page.get_by_label("Threshold slider").press("Home")
     expect(trays.block("classification").locator("h2")).to_have_text("Classification at 0")
     assert trays.rows("classification") == [["Success", "207", "0"], ["Failure", "232", "0"]]
+
+
+def test_typing_carries_on_through_the_redraw_that_the_box_before_caused(trays):
+    trays.enter("Formula", "cbind(sprouted, failed) ~ warmth + sown")
+    trays.open_tab("Effects")
+    trays.page.get_by_label("Step in warmth").fill("4")
+    trays.page.keyboard.press("Tab")
+    trays.page.keyboard.type("2")
+    expect(trays.block("odds_ratios")).to_contain_text("per 4")
+    trays.page.keyboard.type("5")
+    trays.page.keyboard.press("Tab")
+    expect(trays.block("odds_ratios")).to_contain_text("per 25")

@@ -9,7 +9,7 @@ from tests.helpers import REFERENCE, TABLES, analyse_json, context_of
 
 CASES = [
     case
-    for name in ("fits", "inference")
+    for name in ("fits", "inference", "mixed")
     for case in json.loads((REFERENCE / f"{name}.json").read_text())
 ]
 MATRICES = json.loads((REFERENCE / "matrices.json").read_text())
@@ -21,6 +21,13 @@ TOLERANCES = {
 DEFAULT_TOLERANCE = {"rel": 1e-6, "abs": 1e-10}
 
 
+def tolerance_for(case, key):
+    """R's mixed-model optimisers stop sooner than glm(), so those cases state their own."""
+    if "tolerance" in case:
+        return case["tolerance"].get(key, case["tolerance"]["default"])
+    return TOLERANCES.get(key, DEFAULT_TOLERANCE)
+
+
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_tables_match_r(case):
     only = ",".join(case["tables"])
@@ -30,7 +37,7 @@ def test_tables_match_r(case):
             labels = {k: v for k, v in expected.items() if isinstance(v, str) or k == "at"}
             [row] = [row for row in tables[name] if labels.items() <= row.items()]
             for key in expected.keys() - labels.keys():
-                tolerance = {} if expected[key] is None else TOLERANCES.get(key, DEFAULT_TOLERANCE)
+                tolerance = {} if expected[key] is None else tolerance_for(case, key)
                 assert row[key] == pytest.approx(expected[key], **tolerance), (name, labels, key)
     if "coefficients" in case["tables"]:
         terms = [row["term"] for row in case["tables"]["coefficients"]]

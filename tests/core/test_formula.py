@@ -23,6 +23,11 @@ COLUMNS = ["y", "n", "a", "b", "c", "land.use", "body mass"]
         ("cbind(y, a + b - y) ~ 1", "cbind(y, a + b - y) ~ 1"),
         ("cbind(y, n) ~ . - land.use - `body mass`", "cbind(y, n) ~ a + b + c"),
         ("factor(y) ~ as.factor(a) + I(b ^ 2)", "y ~ factor(a) + I(b^2)"),
+        ("y ~ (a || b) + a + (1 | c / n)", "y ~ a + (a || b) + (1 | c) + (1 | n:c)"),
+        (
+            "y ~ 0 + a + (0 + log(a) | `body mass`) + (1 | .row)",
+            "y ~ 0 + a + (0 + log(a) | `body mass`) + (1 | .row)",
+        ),
         ("n > 0 ~ log(a+1)", "n > 0 ~ log(a + 1)"),
     ],
 )
@@ -54,6 +59,9 @@ def test_editing_the_predictors_keeps_what_the_formula_cannot_say():
         ("y ~ 2 * a", "I(2 * a)"),
         ("y ~ a + 3", "uses no column"),
         ("y ~ log(a, 2)", "just one value"),
+        ("y ~ a | b", "a term of its own"),
+        ("y ~ (1 | log(a))", "After the |"),
+        ("y == 'dead' ~ a", "no text in quotes"),
         ("y ~ poly(a)", "degree from 1 to 12"),
         ("y ~ ns(a, 2, 3)", "df from 1 to 12"),
         ("y ~ log(scale(a))", "scale() cannot be used here"),

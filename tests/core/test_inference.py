@@ -30,9 +30,7 @@ def test_a_links_functions_agree_with_each_other(link):
     assert np.add(*link.chances(ETA)) == pytest.approx(1)
     assert link.quantile(link.probability(ETA)) == pytest.approx(ETA)
     assert link.slope(ETA) == pytest.approx(derivative(link.probability), rel=1e-6)
-    assert not link.bend or link.bend(ETA) * link.slope(ETA) == pytest.approx(
-        derivative(link.slope), abs=1e-8
-    )
+    assert link.bend(ETA) * link.slope(ETA) == pytest.approx(derivative(link.slope), abs=1e-8)
     assert np.min(link.chances(np.array([-np.inf, np.inf]))) > 0
 
 
@@ -209,3 +207,58 @@ def test_a_far_row_that_agrees_with_the_rest_changes_nothing(link, far):
         assert column(second["coefficients"], key) == pytest.approx(
             column(first["coefficients"], key), rel=1e-5
         )
+
+
+def test_a_wrong_shape_that_pearson_misses_is_still_a_poor_fit():
+    random = np.random.default_rng(8)
+    x = random.uniform(-2, 2, 300).round(3)
+    data = {"x": x, "n": 2, "y": random.binomial(2, expit(x + 0.5 * x**2 - 1))}
+    blocks = blocks_of(data, "cbind(y, n - y) ~ x", "goodness", accepted=["bootstrap"])
+    assert blocks["fit_tests"].rows[1]["p_bootstrap"] > 0.05
+    assert "fits poorly (le Cessie" in str(blocks["fit_verdict"].sentences[0])
+
+
+@pytest.mark.parametrize("flip", [False, True])
+def test_a_number_with_two_values_changes_from_one_to_the_other(flip):
+    blocks = blocks_of(
+        {"x": [0, 1], "y": [8, 3], "n": [10, 30]}, "cbind(y, n - y) ~ x", view={"flip": flip}
+    )
+    [row] = blocks["probability_effects"].rows
+    assert [row["start"], row["end"]] == pytest.approx([0.8, 0.1][:: -1 if flip else 1])
+
+
+def test_separated_rows_add_no_degrees_of_freedom():
+    data = pd.DataFrame({"g": [*"aaabbbccc"], "y": [2, 7, 4, 0, 0, 0, 4, 1, 8], "n": 9})
+    whole, rest = (
+        blocks_of(d, "cbind(y, n - y) ~ g", method="quasi") for d in (data, data[data.g != "b"])
+    )
+    assert whole["coefficients"].rows[2] == pytest.approx(rest["coefficients"].rows[1])
+
+
+def test_a_refit_that_separates_is_compared_with_a_fit_by_the_same_method():
+    data = {"x": range(10), "y": [0, 0, 0, 0, 1, 0, 1, 1, 1, 1]}
+    shown = blocks_of(data, "y ~ x", "without", view={"without": 7})["without"]
+    firth = blocks_of(data, "y ~ x", "coefficients", method="firth")["coefficients"]
+    assert column(shown, "before") == pytest.approx(column(firth, "estimate"))
+
+
+def test_case_control_without_an_intercept_is_refused():
+    with pytest.raises(Refusal, match="needs the intercept"):
+        blocks_of("plots.csv", "found ~ 0 + area", case_control=True)
+
+
+def test_a_step_in_a_scaled_number_is_in_its_own_units():
+    plain, scaled = (
+        blocks_of("plots.csv", f"found ~ {term}", view={"per": {"area": 3}})
+        for term in ("area", "scale(area)")
+    )
+    assert column(scaled["odds_ratios"], "estimate") == pytest.approx(
+        column(plain["odds_ratios"], "estimate")
+    )
+
+
+def test_a_combination_that_lost_a_coefficient_has_no_value():
+    view = {"combinations": {"A:lightfull": 1, "A:warmth": 2}}
+    table = blocks_of("trays.csv", TRAYS, view=view, references={"light": "full"})["combinations"]
+    assert column(table, "estimate") == [None]
+    assert "A weights lightfull, which is no longer a coefficient" in table.notes[0]

@@ -36,3 +36,17 @@ save_table(trays, "trays.csv")
 nests <- data.frame(site = rep(c("cliff", "ground", "tree"), c(18, 9, 21)), cover = round(runif(48, 0, 9), 1))
 nests$survived <- rbinom(48, 1, plogis(-1 + 0.3 * nests$cover)) * (nests$site != "ground")
 save_table(nests, "nests.csv")
+
+# Seedlings in plots within sites, counted by several observers; a site has its own slope in light.
+seedlings <- expand.grid(quadrat = 1:5, plot = c("a", "b", "c"), site = sprintf("s%02d", 1:14))[-sample(210, 25), -1]
+n <- nrow(seedlings); site <- as.integer(seedlings$site); plot <- as.integer(interaction(seedlings$site, seedlings$plot))
+seedlings$observer <- sample(LETTERS[1:7], n, TRUE)
+seedlings$fenced <- sample(c("no", "yes"), n, TRUE)
+seedlings$light <- round(runif(n, 0, 4), 2)
+seedlings$planted <- sample(3:14, n, TRUE)
+level <- rnorm(14); slope <- 0.4 + 0.35 * (rnorm(14) - 0.4 * level)
+eta <- with(seedlings, -1.2 + 0.9 * level[site] + slope[site] * light + 0.6 * (fenced == "yes") +
+  rnorm(42, 0, 0.5)[plot] + rnorm(7, 0, 0.4)[match(observer, LETTERS)])
+seedlings$alive <- rbinom(n, seedlings$planted, plogis(eta))
+seedlings$first_alive <- rbinom(n, 1, plogis(eta))
+save_table(seedlings, "seedlings.csv")

@@ -59,9 +59,8 @@ class Command(BaseCommand):
             raise CommandError(f"{error.filename}: {error.strerror}.") from None
         except ValidationError as error:
             fault = error.errors()[0]
-            raise CommandError(
-                f"{fault['loc'][0]} cannot be {fault['input']}. {fault['msg']}."
-            ) from None
+            option = " ".join(str(part) for part in fault["loc"] if part != "view")
+            raise CommandError(f"{option} cannot be {fault['input']}. {fault['msg']}.") from None
         self.stdout.write(as_json(document, only) if options["json"] else as_text(document, only))
 
 

@@ -26,7 +26,9 @@ def layout(figure: Figure) -> Json:
     if sideways:
         y |= {"range": y["range"][::-1], "showline": False, "ticks": "", "showgrid": True}
         y |= {"ticklabelstandoff": 8}
-        height = 100 + (12 + _height(y["ticktext"])) * len(figure.y.categories)
+        height = 100 + (
+            _height(y["ticktext"]) + (12 if len(figure.y.categories) < 12 else 1)
+        ) * len(figure.y.categories)
     elif legend:  # a legend that had to scroll would be cut off in a saved image
         entries = sum(_height([text]) + 3 for text in [legend, *series])
         height = max(height, entries + margin["t"] + margin["b"] + 10)

@@ -9,8 +9,9 @@ from logitcore.document import Figure, Mark
 
 SMALLEST_POINT, USUAL_POINT, LARGEST_POINT = 4, 7, 22
 DODGE_WIDTH = 0.5
+CROWDED = 60  # intervals in one series
 GOLDEN = 0.618  # multiples of it spread evenly, which jitters points without randomness
-UNDERNEATH = {"band": -2, "points": -1}  # drawn first, and left out of the legend
+UNDERNEATH = {"band": -3, "strands": -2, "points": -1}  # drawn first, and left out of the legend
 
 
 def traces(figure: Figure) -> Iterator[Json]:
@@ -22,7 +23,7 @@ def traces(figure: Figure) -> Iterator[Json]:
         match mark.kind:
             case "band":
                 trace = _band(mark, len(series))
-            case "line":
+            case "line" | "strands":
                 trace = _line(mark)
             case "points":
                 trace = _points(mark, figure, sizes)
@@ -62,6 +63,9 @@ def _line(mark: Mark) -> Json:
     colour, _, dash = style_of(mark)
     line = {"color": colour, "dash": dash, "width": 1.4 if mark.guide else 2.2}
     trace = {"x": mark.x, "y": mark.y, "mode": "lines", "line": line}
+    if mark.kind == "strands":
+        labels = [plain(label) for label in mark.labels]
+        trace |= {"line": line | {"width": 0.8}, "opacity": 0.45, "text": labels}
     return trace | _hover(mark, "%{y:.3~f} at %{x:.5~g}")
 
 
@@ -123,14 +127,16 @@ def _intervals(mark: Mark, figure: Figure, shift: float) -> Json:
         for ends in (mark.high, mark.low)
     )
     bars = {"array": above, "arrayminus": below, "color": colour, "thickness": 1.6, "width": 4}
+    if crowded := len(values) > CROWDED:
+        bars |= {"thickness": 0.8, "width": 0}
     estimate = f"%{{{along}:.3~g}} (%{{customdata[0]:.3~g}} to %{{customdata[1]:.3~g}})"
     return {
         along: values,
         across: places,
         f"error_{along}": bars,
         "customdata": list(zip(mark.low, mark.high, strict=True)),
-        "text": categories,
+        "text": categories or [plain(label) for label in mark.labels],
         "mode": "lines+markers" if mark.joined else "markers",
         "line": {"color": colour, "dash": dash, "width": 1},
-        "marker": {"color": colour, "symbol": symbol, "size": 9},
+        "marker": {"color": colour, "symbol": symbol, "size": 4 if crowded else 9},
     } | _hover(mark, *["%{text}"] * bool(categories), estimate)

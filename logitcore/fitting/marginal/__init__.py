@@ -1,0 +1,1 @@
+"""Models with variation between groups or rows, which is integrated out of the likelihood."""
