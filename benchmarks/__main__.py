@@ -2,7 +2,7 @@ import os
 import sys
 from importlib import import_module
 
-BENCHMARKS = ("bootstrap", "sections", "clicks", "whole_command")
+BENCHMARKS = ("bootstrap", "sections", "mixed", "mixed_designs", "clicks", "whole_command")
 
 # One thread each, for us and for the R that we start. It must be set before NumPy loads.
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"

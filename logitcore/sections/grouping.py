@@ -8,6 +8,7 @@ import numpy as np
 
 from logitcore.arrays import Floats, Ints
 from logitcore.document import Mark, Notice, Sentence, Setting
+from logitcore.fitting.marginal.fit import HUGE_SPREAD
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.structure import Component
 from logitcore.methods.estimates import estimate
@@ -38,6 +39,18 @@ def cautions(context: Context) -> Iterator[Notice]:
             text=f"Singular fit: for {listed(singular)}, a variance is estimated as zero or a "
             "correlation as ±1. The data show no such variation beyond chance. The fixed effects "
             "are still valid; a simpler random part would give the same ones.",
+        )
+    if huge := {
+        c.groups.label: None
+        for c in components(fit)
+        if abs(fit.spreads[c.spreads]).max() > HUGE_SPREAD
+    }:
+        yield Notice(
+            id="huge_variance",
+            level="caution",
+            text=f"Do not report these estimates. The variation in {listed(huge)} is so large that "
+            "the groups alone nearly decide the outcome, and the likelihood cannot be computed "
+            "reliably. Remove random slopes or groups, down to a single random intercept.",
         )
     if few := {
         f"{g.label} has {len(g.levels)}": None

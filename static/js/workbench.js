@@ -45,7 +45,9 @@
 
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
     if (detail.elt === form) sentFormula = form.elements.formula.value;
-    if (detail.requestConfig.verb === "post") typedAtRequest = textInFocus()?.value;
+    if (detail.requestConfig.verb !== "post") return;
+    const box = textInFocus();
+    typedAtRequest = detail.elt.contains(box) ? box.value : undefined;
   });
   document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     const box = textInFocus();

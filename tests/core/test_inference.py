@@ -210,9 +210,9 @@ def test_a_far_row_that_agrees_with_the_rest_changes_nothing(link, far):
 
 
 def test_a_wrong_shape_that_pearson_misses_is_still_a_poor_fit():
-    random = np.random.default_rng(8)
-    x = random.uniform(-2, 2, 300).round(3)
-    data = {"x": x, "n": 2, "y": random.binomial(2, expit(x + 0.5 * x**2 - 1))}
+    # Counts that follow a curve with no noise at all: less scatter than Pearson expects.
+    x = np.linspace(-2, 2, 300)
+    data = {"x": x, "n": 6, "y": (6 * expit(x + 0.4 * x**2 - 1)).round()}
     blocks = blocks_of(data, "cbind(y, n - y) ~ x", "goodness", accepted=["bootstrap"])
     assert blocks["fit_tests"].rows[1]["p_bootstrap"] > 0.05
     assert "fits poorly (le Cessie" in str(blocks["fit_verdict"].sentences[0])

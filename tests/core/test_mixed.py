@@ -10,7 +10,7 @@ from logitcore.errors import Refusal
 from logitcore.fitting.links import LINKS
 from logitcore.fitting.marginal import elimination
 from logitcore.methods.likelihoods import likelihoods
-from tests.core.mixed_designs import laplace_log_likelihood
+from tests.core.mixed_designs import laplace_log_likelihood, mixed_design
 from tests.core.simulated import one_row_a_trial
 from tests.helpers import REFERENCE, TABLES, blocks_of, column, context_of
 
@@ -108,6 +108,10 @@ def test_no_variation_gives_the_plain_binomial_fit(random, options):
         )
     assert blocks["summary"].rows[0]["aic"] == pytest.approx(plain["summary"].rows[0]["aic"] + 2)
     assert ("singular" in blocks) == bool(random)
+
+
+def test_a_runaway_variance_draws_a_caution():
+    assert "Do not report" in blocks_of(*mixed_design(111), "summary")["huge_variance"].text
 
 
 def test_few_groups_draw_a_caution():

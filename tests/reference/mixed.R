@@ -1,5 +1,5 @@
 # Writes mixed.json. Needs jsonlite, MASS, lme4 and glmmTMB. Run from this folder.
-# The bootstraps take about ten minutes.
+# The bootstraps take about five minutes.
 suppressWarnings(suppressMessages({library(lme4); library(glmmTMB)}))
 source("helpers.R")
 seedlings <- read_table("seedlings.csv"); trays <- read_table("trays.csv")
@@ -30,7 +30,7 @@ quadrature <- function(name, formula, link = "logit") {
 }
 
 SLOPES <- paste(COUNTS, "(light | site)"); sloped <- lme(SLOPES)
-limits <- suppressMessages(confint(profile(sloped, which = c(1, 3, 5), signames = FALSE, delta = 0.1)))
+limits <- suppressMessages(confint(profile(sloped, which = c(1, 2, 5), signames = FALSE, delta = 0.1)))
 effects <- as.data.frame(ranef(sloped))
 nested <- lme(paste(COUNTS, "(1 | site / plot)")); variances <- unlist(VarCorr(nested))
 trials <- model.matrix(nested)[rep(seq_len(nrow(seedlings)), seedlings$planted), ]
@@ -40,15 +40,19 @@ BETA <- "cbind(alive, planted - alive) ~ light + fenced"; beta <- tmb(BETA, beta
 SINGLE <- paste(COUNTS, "(1 | site)"); single <- lme(SINGLE)
 mean_chance <- integrate(\(u) plogis(sum(fixef(single) * c(1, 2, 1)) + getME(single, "theta") * u) * dnorm(u), -Inf, Inf)$value
 
-# Both bootstraps, as plain loops over lme4's own simulate() and refit().
+# Both bootstraps, as plain loops over lme4's own simulate().
 SMALL <- "cbind(sprouted, failed) ~ light + soaked + (1 | warmth)"
 small <- glmer(as.formula(SMALL), trays, binomial); smaller <- update(small, . ~ . - soaked)
 statistics <- function(model) c(deviance = sum(residuals(model)^2), pearson = sum(residuals(model, "pearson")^2))
+again <- function(model, y) {
+  trays[c("sprouted", "failed")] <- y
+  glmer(formula(model), trays, binomial, glmerControl("bobyqa", calc.derivs = FALSE))
+}
 set.seed(4)
 quietly <- function(work) suppressWarnings(suppressMessages(work))
-null <- quietly(sapply(simulate(small, 2000), \(y) statistics(refit(small, y))))
+null <- quietly(sapply(simulate(small, 2000), \(y) statistics(again(small, y))))
 ratio <- function(larger, smaller) 2 * as.numeric(logLik(larger) - logLik(smaller))
-ratios <- quietly(sapply(simulate(smaller, 2000), \(y) ratio(refit(small, y), refit(smaller, y))))
+ratios <- quietly(sapply(simulate(smaller, 2000), \(y) ratio(again(small, y), again(smaller, y))))
 
 save_cases("mixed.json",
   laplace("a random intercept", "(1 | site)"), laplace("nested groups", "(1 | site / plot)"),

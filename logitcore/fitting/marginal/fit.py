@@ -13,7 +13,7 @@ from logitcore.fitting.marginal.objective import Objective
 from logitcore.fitting.newton import Solution
 
 SINGULAR = 1e-3  # a spread below this, on the link scale, is zero
-LARGEST_SPREAD = 50
+HUGE_SPREAD = 10
 NUDGE = 0.1
 STEPS_A_REFIT = 12
 
@@ -32,15 +32,15 @@ def nudged(parameters: Floats, rank: int) -> Floats:
 
 
 def best_minimum(objective: Objective, starts: list[Floats], successes: Floats) -> Minimum:
-    """Later starts are tried if the first fails or ends on a boundary, where false minima lie."""
+    """Later starts are tried if the first fails or ends at an extreme, where false minima lie."""
     best = None
     for start in starts:
         with np.errstate(all="ignore"):
             found = minimise(objective, start, successes)
-        spreads = abs(found.parameters[objective.rank :]) if found else None
-        if found and spreads is not None and spreads.max() < LARGEST_SPREAD:
+        if found:
             best = min(best or found, found, key=lambda minimum: minimum.deviance)
-            if len(spreads) == 1 or spreads.min() > NUDGE:
+            spreads = abs(found.parameters[objective.rank :])
+            if len(spreads) == 1 or NUDGE < spreads.min() <= spreads.max() < HUGE_SPREAD:
                 break
     if best is None:
         raise not_converged()
