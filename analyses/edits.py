@@ -18,7 +18,7 @@ from logitcore.model.formula import read_formula, write_formula
 from logitcore.model.outcome import conventional_event
 from logitcore.model.spec import Spec
 
-REMEDY_FIELDS = ("terms", "groups", "method", "recodes")
+REMEDY_FIELDS = ("terms", "groups", "method", "quadrature", "recodes")
 SETTING_GROUPS = ("view", "bootstrap")
 
 

@@ -143,7 +143,7 @@ def check_options_apply(context: Context) -> None:
     }
     for option, (given, names) in allowed.items():
         for name in given.keys() - set(names):
-            raise CommandError(f"{option} {name}={given[name]} does not apply to this model.")
+            raise CommandError(f"{option} for {name} does not apply to this model.")
     if spec.view.own_curves not in ("", *(group.name for group in spec.groups)):
         raise CommandError(f"--own-curves {spec.view.own_curves} is not a grouping of this model.")
     testable = (

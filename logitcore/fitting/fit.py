@@ -134,6 +134,11 @@ class Fit:
         """The linear predictor of each pattern."""
         return self.with_infinite(self.surface.likelihood.eta(self.position[None]))[0]
 
+    @property
+    def predictive_eta(self) -> Floats:
+        """Without whatever only echoes each row's own outcome, for judging predictions."""
+        return self.eta
+
     def with_infinite(self, eta: Floats) -> Floats:
         """From (batch, patterns on the surface) to every pattern."""
         if not self.has_infinite_estimates:

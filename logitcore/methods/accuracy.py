@@ -57,7 +57,7 @@ def scores(fit: Fit) -> dict[str, float]:
     """The Brier score and three R². Those from likelihoods are NaN but for a plain fit."""
     counts = fit.design.by_pattern
     successes, failures = counts.successes, counts.trials - counts.successes
-    success, failure = fit.link.chances(fit.eta)
+    success, failure = fit.link.chances(fit.predictive_eta)
     total = counts.trials.sum()
     null = log_likelihood_at(fit, null_eta(fit, intercept=True))
     fitted = np.nan if fit.penalised or fit.parameter_count > fit.rank else fit.trial_log_likelihood

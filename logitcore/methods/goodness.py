@@ -46,7 +46,7 @@ def le_cessie_z(fit: Fit) -> float | None:
 
 def tied_eta(fit: Fit) -> Floats:
     """Patterns whose fitted values differ only by rounding error are made equal."""
-    return np.round(fit.link.bounded(fit.eta), 10)
+    return np.round(fit.link.bounded(fit.predictive_eta), 10)
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class RiskGroups:
 def risk_groups(fit: Fit) -> RiskGroups:
     order = np.argsort(tied_eta(fit))
     eta, counts = tied_eta(fit)[order], fit.design.by_pattern
-    trials, chances = counts.trials[order], np.array(fit.link.chances(fit.eta[order]))
+    trials, chances = counts.trials[order], np.array(fit.link.chances(fit.predictive_eta[order]))
     # R's default deciles of the trials. Any value between two neighbours cuts in the same place.
     ranks = (trials.sum() - 1) * np.arange(RISK_GROUPS) / RISK_GROUPS
     below, above = (

@@ -8,7 +8,7 @@ from scipy.special import roots_hermitenorm
 from logitcore.arrays import Floats, Ints
 from logitcore.fitting.links import Link
 from logitcore.fitting.marginal.descent import Minimum, hessian_at
-from logitcore.fitting.marginal.fit import SINGULAR, MarginalLandscape
+from logitcore.fitting.marginal.fit import HUGE_SPREAD, SINGULAR, MarginalLandscape
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.structure import Component
 from logitcore.methods.profile import distances_to
@@ -23,6 +23,7 @@ def spread_limits(landscape: MarginalLandscape, index: int, cutoff: float) -> tu
     outwards[0, index] = np.copysign(1, landscape.position[index])
     cutoffs = np.array([cutoff])
     high = size + distances_to(landscape, outwards, cutoffs, first=1 + size)[0]
+    high = high if high < 3 * HUGE_SPREAD else np.nan  # out there the likelihood is flat, and noisy
     at_zero = landscape.climb(landscape.position - size * outwards, outwards)
     if landscape.rises(at_zero.positions)[0] <= cutoff**2:
         return 0.0, high

@@ -37,7 +37,7 @@ def numbers_in(table: Table, name: str, control: Control) -> Floats:
 def computed(table: Table, expression: Expression, kept: Flags, control: Control) -> Floats:
     """The expression on every row of the table; refused if it is undefined on a row in use."""
     numbers = {name: numbers_in(table, name, control) for name in columns_in(expression)}
-    values = evaluate(expression, numbers)
+    values = np.broadcast_to(evaluate(expression, numbers), kept.shape)
     undefined = np.flatnonzero(kept & ~(np.abs(values) < LARGEST))
     if len(undefined):
         first = undefined[0]

@@ -167,12 +167,12 @@ def build_design(table: Table, spec: Spec) -> Design:
     for term in spec.groups:
         levels, codes = group_levels(table, term, kept)
         varying = Recipe(recipe.variables, term.terms, term.intercept)
-        groups.append(Groups(term.name, levels, varying, term.correlated))
+        groups.append(Groups(term.factors, levels, varying, term.correlated))
         values[groups[-1].key] = codes
     design = Design(
         table, kept, left_out, counts, recipe, values, spec.pool and not groups, tuple(groups)
     )
-    check_groups(design.groups, values, counts.successes, counts.trials)
+    check_groups(design.groups, recipe, values, counts.successes, counts.trials)
     _check_size(recipe, len(design.patterns.first))
     sizes = np.maximum(design.matrix.max(0), -design.matrix.min(0))
     if len(huge := np.flatnonzero(~(sizes < LARGEST))):

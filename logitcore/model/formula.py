@@ -92,8 +92,9 @@ def _outcome(left: Expression, columns: Collection[str], previous: Outcome) -> O
             raise Refusal("cbind() takes two counts: the successes, then the failures.", "formula")
         case response:
             form, parts = "binary", [unwrapped(response, "factor")]
-    for part in parts:
-        check_arithmetic(part, columns)
+    check_arithmetic(parts[0], columns)
+    if len(parts) > 1 and not isinstance(parts[1], Number):  # as in cbind(dead, 10 - dead)
+        check_arithmetic(parts[1], columns)
     texts = [str(unwrapped(part)) for part in parts]
     # A proportion's trials, and the event, are chosen outside the formula.
     if form == "binary" and previous.form == "proportion":

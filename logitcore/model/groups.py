@@ -9,6 +9,7 @@ from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.recipe import Recipe, Values
 from logitcore.model.spec import EACH_ROW, GroupTerm
+from logitcore.model.syntax import Name
 from logitcore.wording import quoted
 
 MAX_COLUMNS = 12  # of all the random effects together
@@ -16,10 +17,14 @@ MAX_COLUMNS = 12  # of all the random effects together
 
 @dataclass(frozen=True, eq=False)
 class Groups:
-    name: str
+    factors: tuple[str, ...]
     levels: list[str]
     recipe: Recipe  # of what varies between the groups
     correlated: bool
+
+    @property
+    def name(self) -> str:
+        return ":".join(self.factors)
 
     @property
     def label(self) -> str:
@@ -43,7 +48,7 @@ def group_levels(table: Table, term: GroupTerm, kept: Flags) -> tuple[list[str],
 
 
 def check_groups(
-    every: tuple[Groups, ...], values: Values, successes: Floats, trials: Floats
+    every: tuple[Groups, ...], fixed: Recipe, values: Values, successes: Floats, trials: Floats
 ) -> None:
     if sum(groups.recipe.intercept + sum(groups.recipe.widths) for groups in every) > MAX_COLUMNS:
         raise Refusal(
@@ -53,11 +58,16 @@ def check_groups(
         )
     codes = {groups.name: values[groups.key].astype(np.intp) for groups in every}
     for position, groups in enumerate(every):
+        _check_not_fixed(groups, fixed)
         _check_sizes(groups, codes[groups.name], successes, trials)
         _check_slopes(groups, codes[groups.name], values)
         for other in every[:position]:
             pairs = len(np.unique(codes[groups.name] * len(other.levels) + codes[other.name]))
             same = pairs == len(groups.levels) == len(other.levels)
+            if groups.name == other.name and set(groups.recipe.names) & set(other.recipe.names):
+                raise Refusal(
+                    f"An effect of {groups.name} is in two random terms. Keep one.", "groups"
+                )
             if same and set(groups.recipe.names) & set(other.recipe.names):
                 raise Refusal(
                     f"{_shown(groups)} and {_shown(other)} divide the rows in the same way, so "
@@ -68,6 +78,18 @@ def check_groups(
 
 def _shown(groups: Groups) -> str:
     return "The observation-level effect" if groups.name == EACH_ROW else groups.name
+
+
+def _check_not_fixed(groups: Groups, fixed: Recipe) -> None:
+    own_terms = (fixed.variables[term[0]] for term in fixed.terms if len(term) == 1)
+    if groups.recipe.intercept and any(
+        v.levels and (v.source,) == tuple(map(Name, groups.factors)) for v in own_terms
+    ):
+        raise Refusal(
+            f"{groups.name} is both a category and a group, and the category leaves the group "
+            "nothing to explain. Keep one.",
+            "groups",
+        )
 
 
 def _check_sizes(groups: Groups, codes: Ints, successes: Floats, trials: Floats) -> None:
@@ -86,8 +108,8 @@ def _check_sizes(groups: Groups, codes: Ints, successes: Floats, trials: Floats)
         )
     if np.isin(np.bincount(codes, successes)[totals > 0] / totals[totals > 0], (0, 1)).all():
         raise Refusal(
-            f"The outcome never varies within a group of {name}, so the variation between groups "
-            "has no finite estimate. Use one row for each group instead.",
+            f"The outcome never varies within a group of {groups.label}, so the variation between "
+            "them has no finite estimate. Use a single two-valued outcome for each, and no group.",
             "groups",
         )
 

@@ -30,6 +30,11 @@ class Predictor:
     def show(self, value: float) -> str:
         return self.levels[int(value)] if self.levels else exact(value)
 
+    def totals(self, successes: Floats) -> tuple[Floats, Floats]:
+        """A category's successes and trials, by level."""
+        codes = self.values.astype(np.intp)
+        return np.bincount(codes, successes) * 1.0, np.bincount(codes, self.trials) * 1.0
+
     @cached_property
     def spread(self) -> float:
         return spread_of(self.values, self.trials)

@@ -47,7 +47,7 @@ def discrimination(context: Context) -> Iterator[Block]:
     if not context.has_probabilities:
         row["brier"] = np.nan
     if fit.design.groups:
-        notes.append("Fitted values include each group's estimated effects.")
+        notes.append("Fitted values include each group's effects, but no observation-level one.")
     if not fit.independent_trials:
         row["low"] = row["high"] = np.nan
         notes.append("DeLong's limits assume independent trials, so this model has none.")

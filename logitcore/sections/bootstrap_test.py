@@ -12,6 +12,7 @@ from logitcore.methods.bootstrap_test import Hypothesis, bootstrap_ratio
 from logitcore.methods.term_tests import compared_terms, submodel_directions
 from logitcore.methods.variances import without_variance
 from logitcore.model.recipe import INTERCEPT
+from logitcore.model.spec import EACH_ROW
 from logitcore.sections.context import Context
 from logitcore.sections.grouping import components
 from logitcore.sections.null_distribution import lost_note, null_figure, simulation_settings
@@ -35,21 +36,34 @@ def hypotheses(fit: MarginalFit) -> dict[str, Hypothesis]:
     return found
 
 
+def _in_words(name: str) -> str:
+    effect, _, groups = name.replace(EACH_ROW, "single rows").rpartition(" | ")
+    if not effect:
+        return name
+    return f"variation among {groups}" + ("" if effect == "1" else f" in the effect of {effect}")
+
+
 def bootstrap_test(context: Context) -> Iterator[Block]:
     fit, options = context.fit, context.spec.bootstrap
     if not isinstance(fit, MarginalFit):
         return
     choices = hypotheses(fit)
     name = context.spec.view.tested if context.spec.view.tested in choices else next(iter(choices))
+    words = _in_words(name)
     offer = context.offer(
         "test", "Bootstrap test", "Run the test", 2 * expected_seconds(fit, options.replicates)
     )
     offer.settings = [
-        Setting(field="view.tested", label="Test", value=name, options={n: n for n in choices}),
+        Setting(
+            field="view.tested",
+            label="Test",
+            value=name,
+            options={n: _in_words(n) for n in choices},
+        ),
         *simulation_settings(context),
     ]
     offer.notes = [
-        f"Simulates {options.replicates:,} tables from the model without {name}, with seed "
+        f"Simulates {options.replicates:,} tables from the model without {words}, with seed "
         f"{options.seed}, and fits both models to each. This is more reliable than chi-squared "
         "with few groups, and for a variance, which cannot fall below zero."
     ]
@@ -61,12 +75,12 @@ def bootstrap_test(context: Context) -> Iterator[Block]:
         yield Notice(
             id="bootstrap_test",
             level="caution",
-            text=f"The model without {name} did not converge, so there is no test.",
+            text=f"The model without {words} did not converge, so there is no test.",
         )
         return
     yield Table(
         id="bootstrap_test",
-        title=f"Does {name} matter?",
+        title=f"Does {words} matter?",
         columns=[
             Column(key="statistic", label="Likelihood ratio", kind="statistic"),
             Column(key="p_bootstrap", label="p (bootstrap)", kind="p"),
@@ -75,4 +89,4 @@ def bootstrap_test(context: Context) -> Iterator[Block]:
         record=True,
         notes=["A small p means that the data need it.", *lost_note(context, null)],
     )
-    yield null_figure("ratio", "Likelihood ratio", null, 0, f"the model without {name}")
+    yield null_figure("ratio", "Likelihood ratio", null, 0, f"the model without {words}")

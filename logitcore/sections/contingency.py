@@ -47,9 +47,7 @@ def contingency(context: Context) -> Iterator[Block]:
 
 @np.errstate(divide="ignore", invalid="ignore", over="ignore")
 def _rows(context: Context, category: Predictor) -> list[dict[str, Any]]:
-    counts = context.fit.design.counts
-    codes = category.values.astype(np.intp)
-    successes, trials = np.bincount(codes, counts.successes), np.bincount(codes, counts.trials)
+    successes, trials = category.totals(context.fit.design.counts.successes)
     failures = trials - successes
     odds, variance = successes / failures, 1 / successes + 1 / failures
     reach = context.cutoff * np.sqrt(variance + variance[0])

@@ -12,13 +12,13 @@ from logitcore.model.predictors import Point, Predictor
 from logitcore.sections.context import Context
 from logitcore.sections.forest import forest
 from logitcore.sections.grouping import (
-    OwnCurves,
     probability_at,
     whose_label,
     whose_note,
     whose_settings,
 )
 from logitcore.sections.holding import extrapolation_note, hold, is_tied, series_style
+from logitcore.sections.own_curves import OwnCurves
 from logitcore.sections.probabilities import probability_figure
 from logitcore.wording import listed
 

@@ -119,6 +119,8 @@ def _add_trial_tests(fit: Fit, rows: dict[str, Row]) -> Iterator[str]:
             f"There is no Hosmer–Lemeshow test: tied fitted values leave only "
             f"{counted(len(groups.trials), 'bin')}, and it needs {MIN_RISK_GROUPS}."
         )
+    elif len(fit.eta) <= fit.rank:
+        yield "There is no Hosmer–Lemeshow test: the model matches every bin whatever it observed."
     else:
         rows["hosmer_lemeshow"] = _row(
             "hosmer_lemeshow", groups.hosmer_lemeshow, len(groups.trials) - 2

@@ -2,25 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from logitcore.arrays import Floats, Ints
-from logitcore.document import Mark, Notice, Sentence, Setting
-from logitcore.fitting.marginal.fit import HUGE_SPREAD
+from logitcore.arrays import Floats
+from logitcore.document import Notice, Sentence, Setting
+from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
+from logitcore.fitting.marginal.fit import HUGE_SPREAD, SINGULAR
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.structure import Component
-from logitcore.methods.estimates import estimate
-from logitcore.methods.variances import averaged_probability, covariance_of, group_effects
-from logitcore.model.predictors import Point, Predictor
+from logitcore.methods.variances import averaged_probability, covariance_of
+from logitcore.model.predictors import Point
 from logitcore.model.spec import EACH_ROW
 from logitcore.sections.context import Context
 from logitcore.wording import listed, number
 
 FEW_GROUPS = 5
-MAX_OWN_CURVES = 100
-OWN_CURVE_POINTS = 21
 
 
 def components(fit: MixedFit) -> list[Component]:
@@ -30,15 +27,17 @@ def components(fit: MixedFit) -> list[Component]:
 
 def cautions(context: Context) -> Iterator[Notice]:
     fit = context.fit
+    if isinstance(fit, BetaBinomialFit) and abs(fit.spreads[0]) < SINGULAR:
+        text = "The counts vary no more than a binomial's, so this is the plain binomial fit."
+        yield Notice(id="singular", text=text)
     if not isinstance(fit, MixedFit):
         return
-    if singular := {c.groups.label: None for c in components(fit) if fit.is_singular(c)}:
+    if singular := [_singularity(fit, c) for c in components(fit) if fit.is_singular(c)]:
         yield Notice(
             id="singular",
             level="caution",
-            text=f"Singular fit: for {listed(singular)}, a variance is estimated as zero or a "
-            "correlation as ±1. The data show no such variation beyond chance. The fixed effects "
-            "are still valid; a simpler random part would give the same ones.",
+            text=f"Singular fit: {listed(singular)}. The data cannot support a random part this "
+            "rich. The fixed effects are still the maximum-likelihood estimates.",
         )
     if huge := {
         c.groups.label: None
@@ -50,7 +49,7 @@ def cautions(context: Context) -> Iterator[Notice]:
             level="caution",
             text=f"Do not report these estimates. The variation in {listed(huge)} is so large that "
             "the groups alone nearly decide the outcome, and the likelihood cannot be computed "
-            "reliably. Remove random slopes or groups, down to a single random intercept.",
+            "reliably. Use a single random intercept with automatic quadrature, or no groups.",
         )
     if few := {
         f"{g.label} has {len(g.levels)}": None
@@ -63,6 +62,13 @@ def cautions(context: Context) -> Iterator[Notice]:
             text=f"Few groups: {listed(few)}. With under {FEW_GROUPS}, the variation between them "
             "is poorly estimated and intervals can be too narrow. Consider an ordinary predictor.",
         )
+
+
+def _singularity(fit: MixedFit, component: Component) -> str:
+    label = component.groups.label
+    if np.diag(covariance_of(fit, component)).all():
+        return f"the effects of {label} are perfectly correlated"
+    return f"a variance among {label} is estimated as zero"
 
 
 def spread_sentences(context: Context) -> Iterator[Sentence]:
@@ -85,7 +91,7 @@ def spread_sentences(context: Context) -> Iterator[Sentence]:
             )
 
 
-def _slopes_at(context: Context, component: Component, points: list[Point]) -> Floats:
+def slopes_at(context: Context, component: Component, points: list[Point]) -> Floats:
     return component.groups.recipe.matrix(context.space.values(points), len(points))
 
 
@@ -96,7 +102,7 @@ def probability_at(context: Context, points: list[Point]) -> Callable[[Floats], 
         return fit.link.probability
     variances = np.zeros(len(points))
     for component in fit.structure.components:
-        slopes = _slopes_at(context, component, points)
+        slopes = slopes_at(context, component, points)
         variances += np.einsum("ni,ij,nj->n", slopes, covariance_of(fit, component), slopes)
     return partial(averaged_probability, fit.link, sds=np.sqrt(variances))
 
@@ -138,48 +144,3 @@ def whose_settings(context: Context, own_curves: bool = False) -> list[Setting]:
             )
         )
     return settings
-
-
-class OwnCurves:
-    """Each group's curve, over the range that it observed in one combination of categories."""
-
-    def __init__(self, context: Context) -> None:
-        self.context, self.notes = context, []
-        fit, name = context.fit, context.spec.view.own_curves
-        self.parts: list[tuple[Component, Floats]] = []
-        if not isinstance(fit, MixedFit) or all(
-            groups.name != name for groups in fit.design.groups
-        ):
-            return
-        # A plot within a site also has its site's effects.
-        for component, effects in group_effects(fit).items():
-            if set(component.groups.name.split(":")) <= set(name.split(":")):
-                modes = np.zeros((len(component.groups.levels), effects.modes.shape[1]))
-                modes[effects.levels] = effects.modes
-                self.parts.append((component, modes))
-        self.groups = next(groups for groups in fit.design.groups if groups.name == name)
-        some = f"the first {MAX_OWN_CURVES}" if len(self.groups.levels) > MAX_OWN_CURVES else "the"
-        self.notes = [f"Thin lines are {some} groups of {name}."]
-
-    def marks(self, axis: Predictor, rows: Ints, place: Point, style: dict[str, Any]) -> list[Mark]:
-        if not self.parts:
-            return []
-        fit, values = self.context.fit, self.context.fit.design.values
-        owner = values[self.groups.key][rows]
-        members = [rows[owner == level] for level in np.unique(owner[owner < MAX_OWN_CURVES])]
-        if not members:
-            return []
-        spans = (
-            np.linspace(axis.values[m].min(), axis.values[m].max(), OWN_CURVE_POINTS)
-            for m in members
-        )
-        x = np.concatenate([np.append(span, np.nan) for span in spans])  # a gap ends each curve
-        first = np.repeat([m[0] for m in members], OWN_CURVE_POINTS + 1)
-        points = [place | {axis.name: value} for value in x]
-        eta = estimate(fit, self.context.space.matrix(points), "wald", 0).value
-        for component, modes in self.parts:
-            own = modes[values[component.groups.key][first].astype(np.intp)]
-            eta += (own * _slopes_at(self.context, component, points)).sum(axis=1)
-        labels = [self.groups.levels[int(level)] for level in values[self.groups.key][first]]
-        y = np.where(np.isnan(x), np.nan, fit.link.probability(eta))
-        return [Mark(kind="strands", name="Own curve", x=x, y=y, labels=labels, **style)]

@@ -61,7 +61,8 @@ def random_effects(context: Context) -> Iterator[Block]:
         rows=rows,
         notes=[
             f"On the {fit.link.scale} scale. Limits are {context.confidence} profile-likelihood "
-            "intervals for the SD. One that starts at 0 means that the groups may not differ."
+            "intervals for the SD. One that starts at 0 means that the groups may not differ.",
+            *["A dash marks an SD with no upper limit."] * any(np.isnan(r["high"]) for r in rows),
         ],
     )
     if correlations:
@@ -133,6 +134,7 @@ def caterpillars(context: Context) -> Iterator[Block]:
         for column, term in enumerate(groups.recipe.names):
             rows += rows_of(
                 group=[groups.name] * len(effects.levels),
+                name=[groups.label] * len(effects.levels),
                 level=[groups.levels[level] for level in effects.levels],
                 term=[term] * len(effects.levels),
                 estimate=effects.modes[:, column],
@@ -146,7 +148,7 @@ def caterpillars(context: Context) -> Iterator[Block]:
         id="group_effects",
         title="Each group's effects",
         columns=[
-            Column(key="group", label="Groups", kind="text"),
+            GROUP,
             Column(key="level", label="Group", kind="text"),
             TERM,
             Column(key="estimate", label="Departure"),
@@ -179,6 +181,8 @@ def _caterpillar(
         f"Each group's own {what}, less the typical one, with {context.confidence} conditional "
         "intervals. Groups with few trials are pulled towards zero."
     ]
+    if len(order) < len(groups.levels):
+        notes.append(f"{len(groups.levels) - len(order):,} groups have no rows that bear on this.")
     if len(order) <= MAX_LABELLED:
         x, y = departure, Axis(label="", categories=labels)
         mark.x, mark.y, zero.x = value.tolist(), labels, [0]

@@ -1,20 +1,15 @@
 """What is being modelled, and anything about the fit that must be known before its numbers."""
 
-from collections.abc import Iterable, Iterator
-from itertools import product
+from collections.abc import Iterator
 
 import numpy as np
 
 from logitcore.document import Block, Headline, Notice
-from logitcore.fitting.fit import Fit, surface_of
-from logitcore.methods.estimates import coefficient_weights
-from logitcore.model.design import Design, group_rows
-from logitcore.model.spec import Term
-from logitcore.model.variables import Variable
 from logitcore.sections.context import Context
+from logitcore.sections.degeneracy import describe_aliasing, describe_separation
 from logitcore.sections.grouping import cautions
 from logitcore.sections.remedies import for_overdispersion, for_separation
-from logitcore.wording import counted, listed, number, percent, quoted, row_list
+from logitcore.wording import counted, number, percent, row_list
 
 
 def overview(context: Context) -> Iterator[Block]:
@@ -25,11 +20,11 @@ def overview(context: Context) -> Iterator[Block]:
         yield Notice(
             id="separation",
             level="caution",
-            text=_separation(fit),
+            text=describe_separation(fit),
             remedies=[] if fit.penalised else list(for_separation(context)),
         )
     if fit.whole.basis.redundant.any():
-        yield Notice(id="aliased", level="caution", text=_aliased(fit))
+        yield Notice(id="aliased", level="caution", text=describe_aliasing(fit))
     if design.left_out:
         reasons = (f"{why} in {row_list(rows)}" for why, rows in design.left_out.items())
         yield Notice(
@@ -50,39 +45,6 @@ def overview(context: Context) -> Iterator[Block]:
         )
     if design.counts.note:
         yield Notice(id="rounded_proportions", text=design.counts.note)
-
-
-def _aliased(fit: Fit) -> str:
-    recipe, basis = fit.design.recipe, fit.whole.basis
-    lost = [name for name, gone in zip(recipe.names, basis.redundant, strict=True) if gone]
-    entangled = ~basis.estimable(np.eye(len(recipe.names)))
-    terms = [term for term, columns in recipe.term_columns.items() if entangled[columns].any()]
-    text = f"Not estimable, and left out of the fit: {listed(lost)}. "
-    if empty := [cell for term in recipe.terms for cell in _empty_cells(fit.design, term)]:
-        return text + f"There are no rows for {listed(empty)}."
-    if any("^" in name or "raw = TRUE" in name for name in lost):
-        text += (
-            "Powers of large numbers such as coordinates repeat each other; poly() avoids that. "
-        )
-    names = listed(map(recipe.term_label, terms))
-    if len(terms) == 1:
-        return text + f"The values of {names} do not vary enough. Remove or simplify it."
-    return text + f"These data cannot tell the effects of {names} apart, so remove one of them."
-
-
-def _empty_cells(design: Design, term: Term) -> Iterator[str]:
-    variables = [design.recipe.variables[text] for text in term]
-    if len(term) > 1 and all(variable.levels for variable in variables):
-        first = design.patterns.first
-        seen = set(zip(*(design.values[text][first].tolist() for text in term), strict=True))
-        for codes in product(*(range(len(variable.levels)) for variable in variables)):
-            if codes not in seen:
-                yield _cell(variables, codes)
-
-
-def _cell(variables: list[Variable], codes: Iterable[float]) -> str:
-    pairs = zip(variables, codes, strict=True)
-    return " with ".join(f"{v.label} {quoted(v.levels[int(code)])}" for v, code in pairs)
 
 
 def _quasi(dispersion: float) -> str:
@@ -110,55 +72,3 @@ def _headline(context: Context) -> Headline:
         detail=f"{successes:,.0f} of {size} ({percent(successes / trials)}){rows}. "
         f"{fit.family} model with a {fit.link.name} link, fitted by {fit.method}.",
     )
-
-
-def _separation(fit: Fit) -> str:
-    design = fit.design
-    rows = design.rows[fit.separated[design.patterns.group]]
-    causes = [cause for term in design.recipe.terms for cause in _causes(fit, term)]
-    if not causes:
-        causes = [f"the outcome is given without error by {listed(_separating_terms(fit))}"]
-    kind = "Complete" if fit.separated.all() else "Quasi-complete"
-    where = "every row" if fit.separated.all() else row_list(rows)
-    consequence = (
-        "Ordinary estimates would be infinite, so these results use Firth's method, which keeps "
-        "them finite. Rely on the intervals more than on the estimates."
-        if fit.penalised
-        else "Whatever depends on those rows has no finite estimate, and none is shown. For finite "
-        "ones, merge or drop the levels. Firth's method applies only to a plain logit model."
-    )
-    return f"{kind} separation: {listed(causes)} ({where}). {consequence}"
-
-
-def _separating_terms(fit: Fit) -> list[str]:
-    """Those with a coefficient that the other patterns do not determine."""
-    recipe = fit.design.recipe
-    rest = surface_of(fit.design, fit.link, ~fit.separated) if not fit.separated.all() else None
-    return [
-        recipe.term_label(term)
-        for term, columns in recipe.term_columns.items()
-        if rest is None or not rest.basis.estimable(coefficient_weights(fit)[columns]).all()
-    ]
-
-
-def _causes(fit: Fit, term: Term) -> Iterator[str]:
-    """The levels, or the threshold, by which a term separates on its own."""
-    design = fit.design
-    variables = [design.recipe.variables[text] for text in term]
-    if all(variable.levels for variable in variables):
-        yield from _uniform_cells(design, term)
-    elif len(term) == 1:
-        values, counts = design.values[term[0]], design.counts
-        won, lost = values[counts.successes > 0], values[counts.successes < counts.trials]
-        if values.min() < values.max() and (won.min() >= lost.max() or won.max() <= lost.min()):
-            yield f"a threshold in {variables[0].label} divides the successes from the failures"
-
-
-def _uniform_cells(design: Design, term: Term) -> Iterator[str]:
-    cells = group_rows((design.values[text] for text in term), len(design.rows))
-    shares = cells.total(design.counts.successes) / cells.total(design.counts.trials)
-    for row, share in zip(cells.first, shares, strict=True):
-        if share in (0, 1):
-            variables = [design.recipe.variables[text] for text in term]
-            cell = _cell(variables, (design.values[text][row] for text in term))
-            yield f"there are no {'failures' if share else 'successes'} for {cell}"

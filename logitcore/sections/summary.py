@@ -7,8 +7,8 @@ import numpy as np
 
 from logitcore.arrays import Ints
 from logitcore.document import Block, Column, Notice, Table
-from logitcore.fitting.marginal.betabinomial import SMALLEST_SPREAD, BetaBinomialFit, correlation
-from logitcore.fitting.marginal.fit import MarginalFit
+from logitcore.fitting.marginal.betabinomial import BetaBinomialFit, correlation
+from logitcore.fitting.marginal.fit import SINGULAR, MarginalFit
 from logitcore.methods.likelihoods import likelihoods
 from logitcore.sections.context import Context
 from logitcore.wording import listed
@@ -86,8 +86,10 @@ def summary(context: Context) -> Iterator[Block]:
     if fit.design.groups:
         notes.append("The deviance is conditional on the estimated group effects.")
     if isinstance(fit, BetaBinomialFit):
-        spread = max(abs(fit.spreads[0]), SMALLEST_SPREAD)
-        row |= {"deviance": None, "correlation": correlation(spread), "precision": spread**-2}
+        spread = abs(fit.spreads[0])
+        row |= {"deviance": None, "correlation": 0.0}
+        if spread > SINGULAR:
+            row |= {"correlation": correlation(spread), "precision": spread**-2}
     if fit.penalised:
         notes.append(
             "The deviance is taken at Firth's estimates. There is no AIC, because a penalised fit "

@@ -59,7 +59,8 @@ def unit_columns(context: Context) -> list[Column]:
 
 
 def _groupings(context: Context) -> dict[str, Groups]:
-    return {g.name: g for g in context.fit.design.groups if g.name != EACH_ROW}
+    shown = {EACH_ROW, *context.space.predictors}
+    return {g.name: g for g in context.fit.design.groups if g.name not in shown}
 
 
 def unit_cells(context: Context, chosen: Ints) -> dict[str, Any]:

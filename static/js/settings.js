@@ -20,7 +20,7 @@
   results.addEventListener("change", ({ target }) => {
     if (target.matches(".settings :is(select, [type=range])")) target.form.requestSubmit();
   });
-  results.addEventListener("submit", ({ target }) => (target.dataset.sent = target.elements.value.value), true);
+  results.addEventListener("submit", ({ target }) => (target.dataset.sent = target.elements.value?.value), true);
   results.addEventListener("focusout", ({ target }) => {
     if (!target.matches(".settings [type=text]")) return;
     // Later, because a box that is being redrawn also loses the focus.

@@ -34,7 +34,9 @@ def test_groups_are_clicked_together_and_have_their_own_results(person):
     expect(person.block("caterpillar_3").locator(".point")).to_have_count(42)
     person.choose("Test", "light | site")
     person.enter("Replicates", "19")
-    expect(person.block("bootstrap_test")).to_contain_text("Does light | site matter?")
+    expect(person.block("bootstrap_test")).to_contain_text(
+        "among site in the effect of light matter?"
+    )
 
     person.tick("plot within site")
     person.tick("light")

@@ -28,6 +28,7 @@ COLUMNS = ["y", "n", "a", "b", "c", "land.use", "body mass"]
             "y ~ 0 + a + (0 + log(a) | `body mass`) + (1 | .row)",
             "y ~ 0 + a + (0 + log(a) | `body mass`) + (1 | .row)",
         ),
+        ("cbind(y, 10-y) ~ a", "cbind(y, 10 - y) ~ a"),
         ("n > 0 ~ log(a+1)", "n > 0 ~ log(a + 1)"),
     ],
 )

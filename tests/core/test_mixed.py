@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from analyses.render.cells import shown_cells
 from logitcore.errors import Refusal
 from logitcore.fitting.links import LINKS
 from logitcore.fitting.marginal import elimination
@@ -107,11 +108,26 @@ def test_no_variation_gives_the_plain_binomial_fit(random, options):
             column(plain["coefficients"], key), rel=1e-4
         )
     assert blocks["summary"].rows[0]["aic"] == pytest.approx(plain["summary"].rows[0]["aic"] + 2)
-    assert ("singular" in blocks) == bool(random)
+    assert "singular" in blocks
 
 
 def test_a_runaway_variance_draws_a_caution():
     assert "Do not report" in blocks_of(*mixed_design(111), "summary")["huge_variance"].text
+
+
+def test_a_number_can_be_both_a_trend_and_a_group():
+    blocks = blocks_of(SEEDLINGS, COUNTS + " + planted + (1 | planted)", "patterns")
+    assert len(shown_cells(blocks["patterns"])) == len(SEEDLINGS)
+
+
+def test_an_observation_level_effect_does_not_flatter_the_accuracy():
+    plain, loose = (
+        blocks_of(SEEDLINGS, "cbind(alive, planted - alive) ~ light" + random, "discrimination")
+        for random in ("", " + (1 | .row)")
+    )
+    assert column(loose["discrimination"], "auc") == pytest.approx(
+        column(plain["discrimination"], "auc")
+    )
 
 
 def test_few_groups_draw_a_caution():
@@ -131,6 +147,13 @@ def test_few_groups_draw_a_caution():
         ("height > 7 ~ light + (1 | site)", {}, "never varies within a group"),
         (COUNTS + " + (1 | site)", {"method": "quasi"}, "only with the binomial"),
         (COUNTS + " + (light | site)", {"quadrature": 9}, "single random intercept"),
+        (COUNTS + " + site + (1 | site)", {}, "both a category and a group"),
+        (COUNTS + " + (1 | site) + (light | site)", {}, "in two random terms"),
+        (
+            "cbind(first_alive * 3, 3 - first_alive * 3) ~ 1",
+            {"method": "betabinomial"},
+            "act as one",
+        ),
         (COUNTS + " + (site | observer)", {}, "more than 12"),
     ],
 )

@@ -30,7 +30,8 @@ quadrature <- function(name, formula, link = "logit") {
 }
 
 SLOPES <- paste(COUNTS, "(light | site)"); sloped <- lme(SLOPES)
-limits <- suppressMessages(confint(profile(sloped, which = c(1, 2, 5), signames = FALSE, delta = 0.1)))
+# profile() leaves a model changed inside, so it gets one of its own.
+limits <- suppressMessages(confint(profile(lme(SLOPES), which = c(1, 2, 5), signames = FALSE, delta = 0.1)))
 effects <- as.data.frame(ranef(sloped))
 nested <- lme(paste(COUNTS, "(1 | site / plot)")); variances <- unlist(VarCorr(nested))
 trials <- model.matrix(nested)[rep(seq_len(nrow(seedlings)), seedlings$planted), ]

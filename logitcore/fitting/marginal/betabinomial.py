@@ -131,6 +131,12 @@ def fit_betabinomial(survey: Survey) -> BetaBinomialFit:
             "here has one. Use the binomial model, with a group if some rows are alike.",
             "model",
         )
+    if ((units.successes == 0) | (units.successes == units.trials)).all():
+        raise Refusal(
+            "Every row is all successes or all failures, so its trials act as one. Use the "
+            "binomial model, with one two-valued outcome for each row.",
+            "model",
+        )
     surface, start = finite_surface(survey)
     finite = ~survey.separated[units.pattern]
     renumbered = np.cumsum(~survey.separated) - 1

@@ -16,6 +16,7 @@ from logitcore.fitting.marginal.objective import Objective
 from logitcore.fitting.marginal.quadrature import Quadrature
 from logitcore.fitting.marginal.structure import Component, Structure, structure_of
 from logitcore.fitting.separation import Survey
+from logitcore.model.spec import EACH_ROW
 
 # Each is tried until the next would change nothing that is printed.
 POINTS = (7, 15, 31, 63, 127, 255)
@@ -38,6 +39,16 @@ class MixedFit(MarginalFit):
         """Including each pattern's estimated group effects."""
         found = self.objective.conditional_eta(self.minimum.parameters[None], self.minimum.modes)
         return self.with_infinite(found)[0]
+
+    @cached_property
+    def predictive_eta(self) -> Floats:
+        modes = self.minimum.modes.copy()
+        for component in self.structure.components:
+            if component.groups.name == EACH_ROW:
+                modes[:, self.laplace.plan.index[component.entries]] = 0
+        return self.with_infinite(
+            self.objective.conditional_eta(self.minimum.parameters[None], modes)
+        )[0]
 
     @cached_property
     def laplace(self) -> Laplace:
