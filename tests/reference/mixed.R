@@ -36,6 +36,9 @@ effects <- as.data.frame(ranef(sloped))
 nested <- lme(paste(COUNTS, "(1 | site / plot)")); variances <- unlist(VarCorr(nested))
 trials <- model.matrix(nested)[rep(seq_len(nrow(seedlings)), seedlings$planted), ]
 explained <- var(drop(trials %*% fixef(nested))); total <- explained + sum(variances) + pi^2 / 3
+# From the definition: lme4 warns that its hatvalues() may not make sense for a GLMM.
+weighted <- cbind(getME(sloped, "X"), t(as.matrix(getME(sloped, "A")))) * sqrt(seedlings$planted * fitted(sloped) * (1 - fitted(sloped)))
+leverages <- diag(weighted %*% solve(crossprod(weighted) + diag(rep(0:1, c(3, 28))), t(weighted)))
 tests <- drop1(tmb(SLOPES), test = "Chisq")
 BETA <- "cbind(alive, planted - alive) ~ light + fenced"; beta <- tmb(BETA, betabinomial())
 SINGLE <- paste(COUNTS, "(1 | site)"); single <- lme(SINGLE)
@@ -72,7 +75,7 @@ save_cases("mixed.json",
     group_effects = over(effects[c(1, 9, 20), ], \(row) list(level = as.character(row$grp), term = as.character(row$term), estimate = row$condval, sd = row$condsd)),
     term_tests = lapply(c("light", "fenced"), \(term) list(term = term, df = 1, statistic = tests[term, "LRT"])),
     patterns = lapply(c(1, 60), \(i) list(rows = as.character(i + 1), fitted = fitted(sloped)[[i]], pearson = residuals(sloped, "pearson")[[i]],
-      leverage = quietly(hatvalues(sloped))[[i]])),
+      leverage = leverages[[i]])),
     summary = list(list(deviance = deviance(sloped)))),
   mixed_case("shares of the variation", "seedlings.csv", paste(COUNTS, "(1 | site / plot)"),
     explained = list(list(icc = sum(variances) / (total - explained), marginal = explained / total, conditional = 1 - pi^2 / 3 / total))),
