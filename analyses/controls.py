@@ -108,7 +108,7 @@ class Controls:
     def predictors(self) -> list[PredictorControl]:
         ticked = main_variables(self.spec)
         outcome = self.spec.outcome
-        taken = (outcome if outcome.form == "failures" else outcome.replace(partner="")).columns
+        taken = outcome.columns if outcome.form == "failures" else outcome.response_columns
         return [
             self._predictor(position, column, ticked.get(column.name, ""))
             for position, column in enumerate(self.overview.columns)

@@ -76,7 +76,7 @@ def _outcome(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
         outcome = outcome.replace(partner="")
     spec = spec.replace(outcome=outcome)
     if "response" in changes:
-        for column in outcome.replace(partner="").columns:
+        for column in outcome.response_columns:
             spec = editing.remove_predictor(spec, column)
     return spec
 

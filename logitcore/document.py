@@ -123,7 +123,6 @@ ColumnKind = Literal[
     "statistic",
     "ratio",
     "probability",
-    "percent",
     "change",
     "p",
 ]

@@ -15,7 +15,6 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "ratio": wording.ratio,
     "value": lambda value: f"{value:.7g}".replace("-", wording.MINUS, value < 0),
     "change": wording.change,
-    "percent": wording.percent,
     "p": wording.p_value,
 }
 

@@ -50,7 +50,7 @@ def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:
         return summit, np.linalg.inv(likelihood.information(summit[None])[0])
 
     # The basis is scaled to the trials; undoing that suits statsmodels' absolute tolerances.
-    scale = np.sqrt(likelihood.trials.sum())
+    scale = surface.unit
     family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
     outcomes = np.column_stack([successes, likelihood.trials - successes])
     with warnings.catch_warnings(action="ignore", category=ModelWarning), np.errstate(all="ignore"):

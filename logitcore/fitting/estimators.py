@@ -28,8 +28,7 @@ def fit_design(design: Design, spec: Spec) -> Fit:
             "model",
         )
     recipe = design.recipe
-    has_constant = any(all(recipe.variables[text].levels for text in t) for t in recipe.terms)
-    if spec.case_control and not (recipe.intercept or has_constant):
+    if spec.case_control and not (recipe.intercept or recipe.implies_constant(recipe.terms)):
         raise Refusal(
             "A case-control or used/available study needs the intercept, which absorbs how many "
             "of each were sampled. Put it back.",

@@ -28,6 +28,16 @@ class Surface:
     likelihood: Likelihood
     successes: Floats
 
+    @property
+    def unit(self) -> float:
+        """The length of a position that moves a typical linear predictor by 1."""
+        return float(np.sqrt(self.likelihood.trials.sum()))
+
+    @property
+    def offset(self) -> Floats:
+        """By pattern, and zero where the model has none."""
+        return self.likelihood.eta(np.zeros(self.basis.rank))
+
 
 def find_summit(likelihood: Likelihood, successes: Floats, start: Floats | None = None) -> Floats:
     start = likelihood.flat_start(successes) if start is None else start

@@ -12,7 +12,14 @@ from itertools import combinations, islice
 import numpy as np
 
 from logitcore.arrays import Floats
-from logitcore.model.predictors import Point, Predictor, PredictorSpace, every_point, spread_of
+from logitcore.model.predictors import (
+    Point,
+    Predictor,
+    PredictorSpace,
+    every_point,
+    is_two_valued,
+    spread_of,
+)
 from logitcore.model.syntax import Call, Name
 from logitcore.model.variables import Variable
 from logitcore.wording import round_step, round_within
@@ -156,7 +163,7 @@ def _slope_effects(
 
 
 def _slope(variable: Variable, values: Floats, trials: Floats, per: float | None) -> Slope:
-    width = float(np.ptp(values)) if np.isin(values, [values.min(), values.max()]).all() else 0
+    width = float(np.ptp(values)) if is_two_valued(values) else 0
     if per:
         return Slope(per, per, width=width)
     if width and isinstance(variable.source, Name) and not variable.shape:

@@ -65,8 +65,9 @@ class RiskGroups:
 
 
 def risk_groups(fit: Fit) -> RiskGroups:
-    order = np.argsort(tied_eta(fit))
-    eta, counts = tied_eta(fit)[order], fit.design.by_pattern
+    tied = tied_eta(fit)
+    order = np.argsort(tied)
+    eta, counts = tied[order], fit.design.by_pattern
     trials, chances = counts.trials[order], np.array(fit.link.chances(fit.predictive_eta[order]))
     # R's default deciles of the trials. Any value between two neighbours cuts in the same place.
     ranks = (trials.sum() - 1) * np.arange(RISK_GROUPS) / RISK_GROUPS

@@ -44,8 +44,7 @@ def submodel_directions(fit: Fit, kept: tuple[Term, ...]) -> Floats:
     recipe, likelihood = fit.design.recipe, fit.whole.likelihood
     columns = [0] * recipe.intercept + [c for term in kept for c in recipe.term_columns[term]]
     # With no intercept, a remaining category takes over the constant, whatever its reference.
-    categorical = any(all(recipe.variables[text].levels for text in term) for term in kept)
-    stands_in = categorical and not recipe.intercept
+    stands_in = recipe.implies_constant(kept) and not recipe.intercept
     return fit.whole.basis.span(
         columns, likelihood.trials @ likelihood.matrix if stands_in else None
     )

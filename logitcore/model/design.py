@@ -197,7 +197,7 @@ def _check_roles(table: Table, spec: Spec) -> None:
             )
     if all(is_offset(term[0]) for term in spec.terms) and not spec.intercept:
         raise Refusal("A model with no intercept needs at least one predictor.", "formula")
-    response = spec.outcome.replace(partner="").columns
+    response = spec.outcome.response_columns
     if len(response) == 1 and response[0] in spec.predictor_columns + spec.group_columns:
         raise Refusal(
             f"{response[0]} is the outcome, so it cannot also be a predictor. Remove it.",

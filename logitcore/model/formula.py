@@ -98,9 +98,7 @@ def _outcome(left: Expression, columns: Collection[str], previous: Outcome) -> O
     texts = [str(unwrapped(part)) for part in parts]
     # A proportion's trials, and the event, are chosen outside the formula.
     if form == "binary" and previous.form == "proportion":
-        if columns_in(parts[0]) == previous.replace(partner="").columns and not is_comparison(
-            parts[0]
-        ):
+        if columns_in(parts[0]) == previous.response_columns and not is_comparison(parts[0]):
             return previous.replace(response=texts[0])
     elif (form, texts[0]) == (previous.form, previous.response) and form == "binary":
         return previous

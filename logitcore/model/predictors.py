@@ -48,7 +48,7 @@ class Predictor:
 
     @cached_property
     def two_valued(self) -> bool:
-        return bool(np.isin(self.values, [self.values.min(), self.values.max()]).all())
+        return is_two_valued(self.values)
 
     @cached_property
     def quartiles(self) -> list[float]:
@@ -60,6 +60,10 @@ class Predictor:
             found = np.array([self.values.min(), self.values.max()])
         rounded = [round_within(value, self.spread) for value in found.tolist()]
         return np.unique(np.clip(rounded, self.values.min(), self.values.max())).tolist()
+
+
+def is_two_valued(values: Floats) -> bool:
+    return bool(np.isin(values, [values.min(), values.max()]).all())
 
 
 def spread_of(values: Floats, trials: Floats) -> float:

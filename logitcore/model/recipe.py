@@ -62,6 +62,10 @@ class Recipe:
             names += reduce(lambda fast, slow: [f"{a}:{b}" for b in slow for a in fast], parts)
         return names
 
+    def implies_constant(self, terms: tuple[Term, ...]) -> bool:
+        """Whether one of the terms is all categories, and so can stand in for the intercept."""
+        return any(all(self.variables[text].levels for text in term) for term in terms)
+
     def term_label(self, term: Term) -> str:
         return ":".join(self.variables[text].label for text in term)
 

@@ -35,6 +35,10 @@ class Outcome(Frozen):
         return bool(self.response and (self.partner or self.form == "binary"))
 
     @property
+    def response_columns(self) -> tuple[str, ...]:
+        return _columns([self.response])
+
+    @property
     def columns(self) -> tuple[str, ...]:
         return _columns([self.response, self.partner])
 

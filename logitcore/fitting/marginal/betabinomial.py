@@ -13,7 +13,7 @@ from logitcore.arrays import Flags, Floats, Ints
 from logitcore.errors import Refusal
 from logitcore.fitting.binomial import finite_surface
 from logitcore.fitting.fit import Surface
-from logitcore.fitting.marginal.fit import MarginalFit, best_minimum, fixed_part, scaled
+from logitcore.fitting.marginal.fit import MarginalFit, best_minimum, fixed_part
 from logitcore.fitting.marginal.objective import Evaluation, Objective
 from logitcore.fitting.separation import Survey
 
@@ -100,7 +100,7 @@ class BetaBinomialFit(MarginalFit):
     def refit(self, successes: Floats) -> Floats:
         found = self._refit_units(successes)
         eta = self.with_infinite(
-            self.surface.likelihood.eta(found.parameters[:, :-1] * scaled(self.surface))
+            self.surface.likelihood.eta(found.parameters[:, :-1] * self.surface.unit)
         )
         eta[~found.converged] = np.nan
         return eta[:, self.design.units.pattern]
@@ -117,9 +117,8 @@ class BetaBinomialFit(MarginalFit):
 
 def _objective(surface: Surface, pattern: Ints, trials: Floats) -> BetaBinomial:
     likelihood = surface.likelihood
-    offset = likelihood.eta(np.zeros(surface.basis.rank))
     return BetaBinomial(
-        likelihood.matrix[pattern] * scaled(surface), offset[pattern], trials, likelihood.link
+        likelihood.matrix[pattern] * surface.unit, surface.offset[pattern], trials, likelihood.link
     )
 
 
@@ -141,7 +140,7 @@ def fit_betabinomial(survey: Survey) -> BetaBinomialFit:
     finite = ~survey.separated[units.pattern]
     renumbered = np.cumsum(~survey.separated) - 1
     objective = _objective(surface, renumbered[units.pattern[finite]], units.trials[finite])
-    starts = [np.r_[start / scaled(surface), spread] for spread in (0.3, 1.0, 0.05)]
+    starts = [np.r_[start / surface.unit, spread] for spread in (0.3, 1.0, 0.05)]
     minimum = best_minimum(objective, starts, units.successes[finite])
     return BetaBinomialFit(
         design=design,

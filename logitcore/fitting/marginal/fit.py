@@ -18,11 +18,6 @@ NUDGE = 0.1
 STEPS_A_REFIT = 12
 
 
-def scaled(surface: Surface) -> float:
-    """From parameters to a position in the surface's basis."""
-    return float(np.sqrt(surface.likelihood.trials.sum()))
-
-
 def nudged(parameters: Floats, rank: int) -> Floats:
     """With spreads moved off zero, where the gradient vanishes and a search would stay."""
     spreads = parameters[..., rank:]
@@ -49,7 +44,7 @@ def best_minimum(objective: Objective, starts: list[Floats], successes: Floats) 
 
 def fixed_part(minimum: Minimum, surface: Surface) -> dict[str, Any]:
     """The position and its covariance, from the full Hessian, which allows for the spreads."""
-    rank, hessian, scale = surface.basis.rank, minimum.hessian, scaled(surface)
+    rank, hessian, scale = surface.basis.rank, minimum.hessian, surface.unit
     across = hessian[:rank, rank:]
     information = hessian[:rank, :rank] - across @ metric_from(hessian[rank:, rank:]) @ across.T
     if np.linalg.eigvalsh(information)[0] <= 0:
@@ -145,9 +140,7 @@ class MarginalFit(Fit):
 
     @cached_property
     def landscape(self) -> MarginalLandscape:
-        scales = np.r_[
-            np.full(self.objective.rank, scaled(self.surface)), np.ones(len(self.spreads))
-        ]
+        scales = np.r_[np.full(self.objective.rank, self.surface.unit), np.ones(len(self.spreads))]
         successes = self.whole_successes[self.finite_counts]
         return MarginalLandscape(self.objective, successes, self.minimum, scales)
 
@@ -173,7 +166,7 @@ class MarginalFit(Fit):
         own = self.position
         if self.has_infinite_estimates:
             own = self.whole.likelihood.flat_start(self.whole.successes)
-        start = nudged(np.r_[own / scaled(self.whole), self.spreads], self.rank)
+        start = nudged(np.r_[own / self.whole.unit, self.spreads], self.rank)
         with np.errstate(all="ignore"):
             return minimise(
                 self.whole_objective,

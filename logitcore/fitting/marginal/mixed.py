@@ -10,7 +10,7 @@ from logitcore.errors import Refusal
 from logitcore.fitting.binomial import finite_surface
 from logitcore.fitting.fit import Surface
 from logitcore.fitting.marginal.descent import Minimum
-from logitcore.fitting.marginal.fit import SINGULAR, MarginalFit, best_minimum, fixed_part, scaled
+from logitcore.fitting.marginal.fit import SINGULAR, MarginalFit, best_minimum, fixed_part
 from logitcore.fitting.marginal.laplace import Laplace
 from logitcore.fitting.marginal.objective import Objective
 from logitcore.fitting.marginal.quadrature import Quadrature
@@ -111,11 +111,7 @@ class MixedFit(MarginalFit):
 
 def _parts(surface: Surface) -> tuple[Floats, Floats, Floats]:
     likelihood = surface.likelihood
-    return (
-        likelihood.matrix * scaled(surface),
-        likelihood.eta(np.zeros(surface.basis.rank)),
-        likelihood.trials,
-    )
+    return likelihood.matrix * surface.unit, surface.offset, likelihood.trials
 
 
 def _laplace(surface: Surface, structure: Structure, patterns: Flags | slice) -> Laplace:
@@ -145,7 +141,7 @@ def fit_mixed(survey: Survey, asked_points: int) -> MixedFit:
     finite = slice(None) if surface is survey.surface else ~survey.separated
     points = (asked_points or POINTS[0]) if single else 0
     objective = _objective(surface, structure, finite, points)
-    starts = [np.r_[start / scaled(surface), structure.start(*spreads)] for spreads in STARTS]
+    starts = [np.r_[start / surface.unit, structure.start(*spreads)] for spreads in STARTS]
     minimum = best_minimum(objective, starts, surface.successes)
     if isinstance(objective, Quadrature) and not asked_points:
         objective, minimum = _with_enough_points(objective, minimum, surface.successes)
