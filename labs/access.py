@@ -20,10 +20,20 @@ Stored = TypeVar("Stored", bound=Lab | LabOwned)
 
 class MemberRequest(HttpRequest):
     user: User
+    role: Role  # in the lab that owns what the URL names
 
 
-def authorise(user: User, model: type[Stored], key: UUID, role: Role) -> Stored:
-    """Fetch what `user` may use as `role`. An outsider cannot tell whether it exists."""
+def roles(request: HttpRequest) -> dict[str, bool]:
+    """For every template, so that a page offers only what its reader may do."""
+    role = getattr(request, "role", Role.VIEWER)
+    return {"can_edit": role >= Role.EDITOR, "is_owner": role >= Role.OWNER}
+
+
+def authorise(user: User, model: type[Stored], key: UUID, role: Role) -> tuple[Stored, Role]:
+    """Fetch what `user` may use as `role`, with the role that they hold in its lab.
+
+    An outsider cannot tell whether it exists.
+    """
     found = get_object_or_404(model, pk=key)
     lab = found.pk if isinstance(found, Lab) else found.lab_id
     membership = Membership.objects.filter(user=user, lab=lab).first()
@@ -31,7 +41,7 @@ def authorise(user: User, model: type[Stored], key: UUID, role: Role) -> Stored:
         raise Http404
     if membership.role < role:
         raise PermissionDenied
-    return found
+    return found, Role(membership.role)
 
 
 def public(view: View) -> View:
@@ -59,7 +69,8 @@ def requires(role: Role, model: type[Stored]) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: MemberRequest, key: UUID, **kwargs: Any) -> HttpResponseBase:
-            return view(request, authorise(request.user, model, key, role), **kwargs)
+            found, request.role = authorise(request.user, model, key, role)
+            return view(request, found, **kwargs)
 
         guarded.__dict__["access"] = (role, model)
         return signed_in(guarded)

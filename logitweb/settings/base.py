@@ -2,6 +2,7 @@
 
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel carries the templates and static files inside the package; a checkout, beside it.
@@ -13,7 +14,7 @@ DEBUG = False
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-TEMPLATES = [
+TEMPLATES: list[dict[str, Any]] = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_ASSETS / "templates"],

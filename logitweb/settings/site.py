@@ -10,7 +10,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from logitweb.settings.base import *  # noqa: F403
-from logitweb.settings.base import STATICFILES_FINDERS
+from logitweb.settings.base import STATICFILES_FINDERS, TEMPLATES
 
 DATA_DIR = Path(os.environ.get("LOGITWEB_DATA_DIR") or user_data_path("logitweb", appauthor=False))
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -69,6 +69,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+
+TEMPLATES[0]["OPTIONS"]["context_processors"].append("labs.access.roles")
 
 AUTH_USER_MODEL = "labs.User"
 AUTH_PASSWORD_VALIDATORS = [
