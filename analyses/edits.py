@@ -18,8 +18,8 @@ from logitcore.model.formula import read_formula, write_formula
 from logitcore.model.outcome import conventional_event
 from logitcore.model.spec import Spec
 
-REMEDY_FIELDS = ("terms", "groups", "method", "quadrature", "recodes")
-SETTING_GROUPS = ("view", "bootstrap")
+REMEDY_FIELDS = ("terms", "groups", "method", "quadrature", "recodes", "link", "pool")
+SETTING_GROUPS = ("view", "bootstrap", "checkup")
 
 
 def apply_formula(controls: Controls, typed: str) -> Spec:
@@ -37,7 +37,10 @@ def apply_clicks(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     spec = _remedy(controls, posted, _model(controls, posted, spec))
     if spec.intervals == controls.spec.intervals == controls.spec.default_intervals:
         spec = spec.replace(intervals=spec.default_intervals)
-    return with_defaults(Controls(controls.overview, spec))
+    spec = with_defaults(Controls(controls.overview, spec))
+    if spec.replace(view=controls.spec.view) == controls.spec:
+        return spec
+    return spec.replace(before=controls.spec.replace(before=None) if "remedy" in posted else None)
 
 
 def _remedy(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
@@ -46,7 +49,8 @@ def _remedy(controls: Controls, posted: QueryDict, spec: Spec) -> Spec:
     try:
         changes = dict(json.loads(str(posted["remedy"])))
         spec = spec.replace(
-            **{field: changes[field] for field in REMEDY_FIELDS if field in changes}
+            **{field: changes[field] for field in REMEDY_FIELDS if field in changes},
+            view=spec.view.replace(**changes.get("view", {})),
         )
     except (ValueError, TypeError):
         raise Refusal("That change could not be made.", "predictors") from None

@@ -7,55 +7,62 @@ after its job was cancelled or given to another, changes nothing.
 import hashlib
 import json
 import logging
+import time
 import uuid
+from collections.abc import Collection
 from datetime import timedelta
 from typing import Any
 
 from celery import signature
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from pydantic import BaseModel
 
-from analyses.models import Dataset, Job
-from logitcore.document import Document
+from analyses.models import Job, Version
 from logitcore.errors import Refusal
-from logitcore.model.editing import pruned
-from logitcore.model.spec import Spec
-from logitcore.results import OFFERS, TABS
 
 logger = logging.getLogger(__name__)
 
 QUICK, LONG = "quick", "long"  # separate queues, so that a bootstrap never delays a click
+BACKGROUND = QUICK  # check-ups, large uploads and exports
 TASK = "analyses.run_job"
 MAX_ATTEMPTS = 3
 STRANDED_AFTER = timedelta(seconds=20)
+POLL_SECONDS = 0.008
 
 State = Job.State
 PENDING = (State.QUEUED, State.RUNNING)
 
 
-def _question(part: str, spec: Spec) -> tuple[str, Spec]:
-    spec = pruned(spec)
-    if part not in TABS:
-        # Slow work is not redone for a change of display.
-        spec = spec.replace(view=spec.view.model_dump(include=set(OFFERS[part].views)))
-    text = json.dumps([part, spec.model_dump()], sort_keys=True)
-    return hashlib.sha256(text.encode()).hexdigest(), spec
+def _digest(kind: str, question: BaseModel, version: Version | None) -> str:
+    asked = [kind, question.model_dump(mode="json"), version and str(version.pk)]
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
 
 
-def find(dataset: Dataset, part: str, spec: Spec) -> QuerySet[Job]:
-    return Job.objects.filter(dataset=dataset, question=_question(part, spec)[0])
+def find(
+    kind: str, question: BaseModel, lab_id: uuid.UUID, version: Version | None = None
+) -> QuerySet[Job]:
+    return Job.objects.filter(lab_id=lab_id, digest=_digest(kind, question, version))
 
 
-def request(dataset: Dataset, part: str, spec: Spec) -> Job:
+def request(
+    kind: str,
+    question: BaseModel,
+    lab_id: uuid.UUID,
+    version: Version | None = None,
+    queue: str = QUICK,
+    asker: int | None = None,
+) -> Job:
     """The job for this question, queued now if nobody has asked it before."""
-    question, asked = _question(part, spec)
     job, created = Job.objects.get_or_create(
-        dataset=dataset,
-        question=question,
+        lab_id=lab_id,
+        digest=_digest(kind, question, version),
         defaults={
-            "lab_id": dataset.lab_id,
-            "part": part,
-            "spec_json": asked.model_dump_json(),
+            "kind": kind,
+            "version": version,
+            "question": question.model_dump_json(),
+            "queue": queue,
+            "asker_id": asker,
             "seen_at": timezone.now(),
         },
     )
@@ -64,9 +71,20 @@ def request(dataset: Dataset, part: str, spec: Spec) -> Job:
     return job
 
 
+def wait_for_any(pending: Collection[Job], seconds: float) -> bool:
+    """Whether one of them has ended within that time."""
+    deadline = time.monotonic() + seconds
+    unfinished = Job.objects.filter(pk__in=[job.pk for job in pending], state__in=PENDING)
+    while unfinished.count() == len(pending):
+        if time.monotonic() >= deadline:
+            return False
+        time.sleep(POLL_SECONDS)
+    return True
+
+
 def _send(job: Job) -> None:
     try:
-        signature(TASK, args=(str(job.pk),)).apply_async(queue=QUICK if job.part in TABS else LONG)
+        signature(TASK, args=(str(job.pk),)).apply_async(queue=job.queue)
     except Exception:
         logger.warning(
             "The broker did not take job %s. The sweep will send it.", job.pk, exc_info=True
@@ -87,16 +105,16 @@ def cancel(job: Job) -> None:
     _change(Job.objects.filter(pk=job.pk, state__in=PENDING), state=State.CANCELLED, claim=None)
 
 
-def withdraw(dataset: Dataset, part: str, spec: Spec) -> None:
+def withdraw(overtaken: QuerySet[Job]) -> None:
     """Forget a question that was overtaken before it started. Asking again queues it again."""
-    find(dataset, part, spec).filter(state=State.QUEUED).delete()
+    overtaken.filter(state=State.QUEUED).delete()
 
 
 def claim(key: str) -> Job | None:
     mine = uuid.uuid4()
     waiting = Job.objects.filter(pk=key, state=State.QUEUED)
     _change(waiting, state=State.RUNNING, claim=mine, attempts=F("attempts") + 1, progress=0)
-    return Job.objects.filter(pk=key, claim=mine).select_related("dataset").first()
+    return Job.objects.filter(pk=key, claim=mine).select_related("version").first()
 
 
 def _claimed(job: Job) -> QuerySet[Job]:
@@ -108,8 +126,8 @@ def show_life(job: Job, **progress: int) -> bool:
     return _change(_claimed(job), **progress)
 
 
-def finish(job: Job, document: Document) -> None:
-    _change(_claimed(job), state=State.DONE, document_json=document.model_dump_json())
+def finish(job: Job, result: str) -> None:
+    _change(_claimed(job), state=State.DONE, result=result, file=job.file.name or "")
 
 
 def refuse(job: Job, refusal: Refusal) -> None:
@@ -128,6 +146,6 @@ def sweep() -> None:
         state=State.FAILED,
         message=f"The work was interrupted {MAX_ATTEMPTS} times, perhaps for lack of memory.",
     )
-    for job in stranded.only("part"):
+    for job in stranded.only("queue"):
         if _change(stranded.filter(pk=job.pk), state=State.QUEUED, claim=None):
             _send(job)

@@ -1,54 +1,107 @@
 """Adding to what a lab has stored: datasets, analyses and their runs."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
 
+from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
 
-from analyses.models import Analysis, Dataset, Run
-from analyses.overview import describe
+from analyses import versions
+from analyses.models import Analysis, Dataset, Run, Upload, Version
 from labs.models import Lab, User
-from logitcore.data.reading import read_table
-from logitcore.data.storage import dump_table
+from logitcore.data.limits import check_file_size
+from logitcore.data.options import Reading
+from logitcore.data.table import Table
 from logitcore.model.formula import write_formula
 from logitcore.model.spec import Spec
+from logitcore.preparation.steps import Steps
+
+
+def _digest(file: "File[Any]") -> str:
+    check_file_size(file.size)
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()
+
+
+def add_upload(dataset: Dataset, author: User, file: "File[Any]") -> Upload:
+    identity = {"name": str(file.name)[-200:], "digest": _digest(file)}
+    if twin := dataset.uploads.filter(**identity).first():
+        return twin
+    upload = Upload(lab_id=dataset.lab_id, dataset=dataset, author=author, **identity)
+    try:
+        upload.file.save("original", file)
+    except BaseException:
+        upload.file.storage.delete(upload.file.field.generate_filename(upload, "original"))
+        raise
+    return upload
+
+
+@contextmanager
+def new_dataset(lab: Lab, author: User, file: "File[Any]", credit: str = "") -> Iterator[Upload]:
+    """Nothing is left of it if the block fails."""
+    dataset = Dataset.objects.create(
+        lab=lab, author=author, title=str(file.name)[-200:], credit=credit
+    )
+    try:
+        yield add_upload(dataset, author, file)
+    except BaseException:
+        dataset.delete()
+        raise
+
+
+def untouched_twin(lab: Lab, file: "File[Any]") -> Version | None:
+    """The same file again gives the same dataset, unless that has been worked on."""
+    twins = Dataset.objects.filter(
+        lab=lab,
+        binned_at=None,
+        current__upload__name=str(file.name)[-200:],
+        current__upload__digest=_digest(file),
+        current__as_read=None,
+        current__reading_json=Reading().model_dump_json(),
+    )
+    return twin.current if (twin := twins.first()) else None
 
 
 def add_dataset(
-    lab: Lab, author: User, name: str, raw: bytes, sheet: str | None = None, credit: str = ""
-) -> Dataset:
-    """The same file again gives the same dataset, along with the results already computed."""
-    table = read_table(raw, sheet)
-    stored = dump_table(table)
-    identity = {"lab": lab, "name": name[-200:], "digest": hashlib.sha256(stored).hexdigest()}
-    if twin := Dataset.objects.filter(**identity).first():
+    lab: Lab,
+    author: User,
+    name: str,
+    raw: bytes,
+    credit: str = "",
+    reading: Reading | None = None,
+    steps: Steps = (),
+    as_read: Table | None = None,
+) -> Version:
+    """Without a job, for a table that is small or, in `as_read`, has been read already."""
+    file = ContentFile(raw, name)
+    if not (reading or steps or as_read) and (twin := untouched_twin(lab, file)):
         return twin
-    dataset = Dataset(
-        **identity,
-        author=author,
-        credit=credit,
-        sheet=table.sheet,
-        row_count=len(table.rows),
-        column_count=len(table.columns),
-        overview_json=describe(table).model_dump_json(),
-    )
-    # The row comes last, so that no dataset ever lacks its files.
-    dataset.original.save("original", ContentFile(raw), save=False)
-    dataset.table.save("table.parquet", ContentFile(stored), save=False)
-    dataset.save()
-    return dataset
+    with new_dataset(lab, author, file, credit) as upload:
+        version = versions.version_of(upload, author, reading or Reading(), steps)
+        versions.make_table(version, as_read)
+        versions.choose(version)
+    return version
 
 
 @transaction.atomic
-def add_analysis(dataset: Dataset, author: User, title: str, spec: Spec) -> Run:
-    analysis = Analysis.objects.create(lab_id=dataset.lab_id, dataset=dataset, title=title[:200])
-    return add_run(analysis, author, spec)
+def add_analysis(version: Version, author: User, title: str, spec: Spec) -> Run:
+    analysis = Analysis.objects.create(
+        lab_id=version.lab_id, dataset_id=version.dataset_id, author=author, title=title[:200]
+    )
+    return add_run(analysis, author, spec, version)
 
 
 @transaction.atomic
-def add_run(analysis: Analysis, author: User, spec: Spec) -> Run:
-    analysis.formula = write_formula(spec) if spec.outcome.chosen else ""
-    analysis.save(update_fields=["formula", "changed_at"])
-    return analysis.runs.create(
-        lab_id=analysis.lab_id, author=author, spec_json=spec.model_dump_json()
+def add_run(analysis: Analysis, author: User, spec: Spec, version: Version) -> Run:
+    run = analysis.runs.create(
+        lab_id=analysis.lab_id, author=author, version=version, spec_json=spec.model_dump_json()
     )
+    analysis.latest = run
+    analysis.summary = write_formula(spec) if spec.outcome.chosen else ""
+    analysis.save(update_fields=["latest", "summary", "changed_at"])
+    return run

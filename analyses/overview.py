@@ -30,6 +30,8 @@ class Overview(BaseModel):
     columns: list[ColumnOverview]
     rows: list[int]  # of the preview
     notes: list[str]
+    row_count: int
+    sheet: str
     sheets: list[str]
 
     @property
@@ -49,6 +51,8 @@ def describe(table: Table) -> Overview:
         columns=[_describe_column(table, column) for column in table.columns.values()],
         rows=table.rows[:PREVIEW_ROWS].tolist(),
         notes=list(table.notes),
+        row_count=len(table.rows),
+        sheet=table.sheet,
         sheets=list(table.sheets),
     )
 

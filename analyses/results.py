@@ -3,66 +3,136 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
+
+from django.db.models import QuerySet
+from pydantic import BaseModel
 
 from analyses import jobs
 from analyses.models import Job, Run
-from logitcore.document import Document, Offer
+from analyses.study import Study
+from logitcore.document import Document, Notice, Offer
+from logitcore.model.editing import pruned
+from logitcore.model.spec import Spec
+from logitcore.results import OFFERS, TABS
 
-POLL_SECONDS = 0.008
+KIND = "results"
+CHECKUP = "checkup"
+
+
+class Question(BaseModel):
+    part: str  # a tab, or an offer of slow work
+    spec: Spec
+
+
+def _question(run: Run, part: str) -> Question:
+    spec = pruned(run.spec)
+    if part not in TABS:
+        # Slow work is not redone for a change of display.
+        spec = spec.replace(view=spec.view.model_dump(include={"labels", *OFFERS[part].views}))
+    return Question(part=part, spec=spec)
+
+
+def find(run: Run, part: str) -> QuerySet[Job]:
+    return jobs.find(KIND, _question(run, part), run.lab_id, run.version)
+
+
+def ask(run: Run, part: str, asker: int | None = None) -> Job:
+    queue = jobs.BACKGROUND if part == CHECKUP else jobs.QUICK if part in TABS else jobs.LONG
+    return jobs.request(KIND, _question(run, part), run.lab_id, run.version, queue, asker)
+
+
+def document_of(job: Job) -> Document:
+    return Document.model_validate_json(job.result or "{}")
 
 
 @dataclass
 class Results:
-    tabs: list[Job] = field(default_factory=list)
+    tabs: dict[str, Job] = field(default_factory=dict)
     offers: dict[str, Job] = field(default_factory=dict)
+    checkup: Job | None = None  # for the verdict above the tabs
 
     @property
-    def jobs(self) -> list[Job]:
-        return [*self.tabs, *self.offers.values()]
+    def parts(self) -> dict[str, Job]:
+        return self.tabs | self.offers
 
     @property
-    def pending(self) -> list[Job]:
-        return [job for job in self.jobs if job.pending]
+    def awaited(self) -> dict[str, Job]:
+        return {part: job for part, job in self.parts.items() if job.pending}
+
+    @property
+    def pending(self) -> set[Job]:
+        return {job for job in (*self.parts.values(), self.checkup) if job and job.pending}
+
+    @property
+    def unfinished_tab(self) -> str:
+        """The first that has no results to show."""
+        return next((tab for tab, job in self.tabs.items() if job.state != Job.State.DONE), "")
 
     @property
     def unfinished(self) -> Job | None:
-        """The first tab that has no results to show."""
-        return next((job for job in self.tabs if job.state != Job.State.DONE), None)
+        return self.tabs.get(self.unfinished_tab)
 
     @property
     def stage(self) -> str:
-        """Changes whenever there is more to redraw than a progress bar."""
-        return "-".join("pending" if job.pending else job.state for job in self.jobs)
+        """Changes whenever there is more to redraw than a progress bar or the verdict."""
+        return "-".join("pending" if job.pending else job.state for job in self.parts.values())
+
+    @cached_property
+    def tab_document(self) -> Document:
+        return sum_of(self.tabs.values(), Document())
 
     @property
     def document(self) -> Document:
-        document = Document()
-        for job in self.jobs:
-            document |= job.document
-        return document
+        return sum_of(self.offers.values(), self.tab_document)
+
+    @cached_property
+    def verdict(self) -> Notice | None:
+        blocks = document_of(self.checkup).blocks if self.checkup else []
+        return next((b for b in blocks if isinstance(b, Notice) and b.id == "verdict"), None)
 
 
-def gather(run: Run, tabs: Iterable[str], patience: float = 0) -> Results:
-    """Wait up to `patience` seconds for pending jobs, so that quick results need no second ask."""
+def sum_of(finished: Iterable[Job], document: Document) -> Document:
+    for job in finished:
+        document |= document_of(job)
+    return document
+
+
+def gather(run: Run, tabs: Iterable[str], patience: float = 0, asker: int | None = None) -> Results:
+    """Wait up to `patience` seconds for the tabs and their offers, so that quick results need no
+    second ask. The check-up is asked for only when the tabs are done, so it never delays them."""
     deadline = time.monotonic() + patience
-    results = _look(run, tabs)
-    while results.pending and time.monotonic() < deadline:
-        time.sleep(POLL_SECONDS)
-        keys = [job.pk for job in results.pending]
-        if Job.objects.filter(pk__in=keys, state__in=jobs.PENDING).count() < len(keys):
-            results = _look(run, tabs)
+    results = _look(run, tabs, asker)
+    while results.awaited and jobs.wait_for_any(
+        results.awaited.values(), deadline - time.monotonic()
+    ):
+        results = _look(run, tabs, asker)
     return results
 
 
-def _look(run: Run, tabs: Iterable[str]) -> Results:
+def _look(run: Run, tabs: Iterable[str], asker: int | None) -> Results:
     if not run.spec.outcome.chosen:
         return Results()
-    dataset, spec = run.analysis.dataset, run.spec
-    results = Results([jobs.request(dataset, tab, spec) for tab in tabs])
-    for offer in results.document.blocks:
+    results = Results({tab: ask(run, tab, asker) for tab in tabs})
+    if not results.unfinished:
+        results.checkup = results.tabs.get(CHECKUP) or ask(run, CHECKUP, asker)
+    for offer in results.tab_document.blocks:
         if isinstance(offer, Offer):
-            if offer.automatic:
-                results.offers[offer.id] = jobs.request(dataset, offer.id, spec)
-            elif job := jobs.find(dataset, offer.id, spec).first():
-                results.offers[offer.id] = job
+            job = ask(run, offer.id, asker) if offer.automatic else find(run, offer.id).first()
+            results.offers |= {offer.id: job} if job else {}
     return results
+
+
+def study_of(run: Run, document: Document) -> Study:
+    version = run.version
+    return Study(
+        title=run.analysis.title,
+        file_name=version.upload.name,
+        original=version.upload.read,
+        load_as_read=(version.as_read or version).load,
+        spec=run.spec,
+        document=document,
+        reading=version.reading,
+        steps=version.steps,
+        credit=version.dataset.credit,
+    )

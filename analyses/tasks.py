@@ -5,16 +5,16 @@ import logging
 import time
 
 from celery import shared_task
+from django.conf import settings
 from django.db import close_old_connections
+from django.utils.module_loading import import_string
 
 from analyses import examples, jobs
 from analyses.models import Job
 from logitcore.data.reading import read_table
-from logitcore.data.storage import load_table
-from logitcore.document import Document
 from logitcore.errors import Refusal
-from logitcore.model.spec import Spec
 from logitcore.results import SECTIONS, compute
+from logitcore.runner import Runner
 from logitcore.sections.context import Context
 
 logger = logging.getLogger(__name__)
@@ -36,7 +36,7 @@ def run_job(key: str) -> None:
         return
     _running.add(job)
     try:
-        jobs.finish(job, _compute(job))
+        jobs.finish(job, import_string(settings.JOB_KINDS[job.kind])(job, JobRunner(job)))
     except Refusal as refusal:
         jobs.refuse(job, refusal)
     except ClaimLost:
@@ -50,21 +50,15 @@ def run_job(key: str) -> None:
         _running.discard(job)
 
 
-def _compute(job: Job) -> Document:
-    spec = Spec.model_validate_json(job.spec_json)
-    with job.dataset.table.open("rb") as file:
-        table = load_table(file, spec.columns)
-    reported = time.monotonic()
+class JobRunner(Runner):
+    def __init__(self, job: Job) -> None:
+        self.job, self.reported = job, time.monotonic()
 
-    def progress(done: int, total: int) -> None:
-        nonlocal reported
-        if time.monotonic() - reported > PROGRESS_SECONDS:
-            reported = time.monotonic()
-            if not jobs.show_life(job, progress=done, total=total):
+    def report(self, done: int, total: int) -> None:
+        if time.monotonic() - self.reported > PROGRESS_SECONDS:
+            self.reported = time.monotonic()
+            if not jobs.show_life(self.job, progress=done, total=total):
                 raise ClaimLost
-
-    sections = [section for section in SECTIONS if job.part in (section.tab, *section.offers)]
-    return compute(Context(table, spec, accepted=[job.part], progress=progress), sections)
 
 
 def warm_up() -> None:

@@ -4,12 +4,13 @@ import pandas as pd
 
 from benchmarks.common import context_for, formula_for, run_r, saved, seconds, show, simulated
 from logitcore.methods.bootstrap import bootstrap_fit_tests, expected_seconds
+from logitcore.runner import Runner
 
 
 def _measure(name: str, table: pd.DataFrame, replicates: int) -> list[object]:
     with saved(table) as path:
         fit = context_for(path, formula_for(table)).fit
-        ours = seconds(lambda: bootstrap_fit_tests(fit, replicates, 1, lambda *_: None))
+        ours = seconds(lambda: bootstrap_fit_tests(fit, replicates, 1, Runner()))
         fastglm, glm = run_r("bootstrap.R", path, formula_for(table), replicates)
     forecast = expected_seconds(fit, replicates)
     return [name, replicates, ours, forecast, fastglm, fastglm / ours, round(glm / ours)]

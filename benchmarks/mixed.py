@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from benchmarks.common import context_for, run_r, seconds, show, simulated
 from logitcore.methods.bootstrap import bootstrap_fit_tests
+from logitcore.runner import Runner
 from logitcore.sections.context import Context
 from tests.servers import MANAGE
 
@@ -53,7 +54,7 @@ def main() -> None:
         run_r("mixed.R", "data", name)
         _write_nested(nested)
         fit = _laplace(cbpp, CBPP).fit
-        ours = seconds(lambda: bootstrap_fit_tests(fit, 999, 1, lambda *_: None))
+        ours = seconds(lambda: bootstrap_fit_tests(fit, 999, 1, Runner()))
         [boot] = run_r("mixed.R", "boot", cbpp, CBPP)
         rows = [
             _fit_row("cbpp", cbpp, CBPP, 21),

@@ -28,6 +28,7 @@ def _plain_unless_stored(value: Any, info: ValidationInfo) -> Any:
 
 
 Plain = BeforeValidator(_plain_unless_stored)
+Verdict = Literal["ok", "caution", "problem", "not_applicable"]
 Series = Annotated[Any, Plain]  # given as an array, kept as a list
 
 
@@ -81,7 +82,7 @@ class Notice(BaseModel):
     kind: Literal["notice"] = "notice"
     id: str
     text: str
-    level: Literal["note", "caution"] = "note"
+    level: Literal["note", "ok", "caution", "problem"] = "note"
     remedies: list[Remedy] = []
 
 
@@ -94,6 +95,7 @@ class Card(BaseModel):
     grid: Grid | None = None
     action: Action | None = None
     folded: bool = False  # detail that is shown on request
+    verdict: Verdict | None = None
 
 
 class Sentence(BaseModel):
@@ -125,6 +127,7 @@ ColumnKind = Literal[
     "probability",
     "change",
     "p",
+    "verdict",
 ]
 
 

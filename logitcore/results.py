@@ -13,12 +13,15 @@ if TYPE_CHECKING:
 
 TABS = {
     "summary": "Summary",
+    "checkup": "Check-up",
     "effects": "Effects",
     "groups": "Groups",
     "contrasts": "Contrasts",
     "fit": "Fit",
     "diagnostics": "Diagnostics",
     "accuracy": "Accuracy",
+    "compare": "Compare",
+    "predict": "Predict",
 }
 
 
@@ -51,6 +54,7 @@ SECTIONS = [
     Section("summary", "summary", "summary", ("summary",)),
     Section("rows_left_out", "summary", "summary", ("rows_left_out",)),
     READING,
+    Section("checkup", "checkup", "checkup", ("checkup",)),
     Section("forest", "forest", "effects"),
     Section(
         "effect_tables",

@@ -4,10 +4,19 @@ import logging
 import subprocess
 import sys
 import threading
+from contextlib import ExitStack
 from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+
+from analyses import jobs
+from logitweb.celery import app
 
 logger = logging.getLogger(__name__)
 
+QUEUES = (jobs.QUICK, jobs.QUICK, jobs.LONG)
+WORKER_START_SECONDS = 120
 READY = "ready"
 RESTART_PAUSE = 1.0
 
@@ -53,3 +62,19 @@ class SupervisedWorker(threading.Thread):
         while self.is_alive():
             self._process.kill()  # its job is safe in the database, and the sweep sends it again
             self.join(0.1)
+
+
+def start_workers(stack: ExitStack) -> None:
+    if not settings.REDIS_URL:
+        # Made once here, because workers that start together would race to create them.
+        with app.connection_for_write() as connection:
+            for queue in set(QUEUES):
+                app.amqp.queues[queue].bind(connection).declare()
+    workers = []
+    for queue in QUEUES:
+        workers.append(SupervisedWorker(queue))
+        stack.callback(workers[-1].stop)
+    for _ in range(WORKER_START_SECONDS * 10):
+        if all(worker.ready.wait(0.1) for worker in workers):
+            return
+    raise CommandError("The workers did not start. If REDIS_URL is set, is Redis running?")

@@ -16,4 +16,5 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("", include("labs.urls")),
     path("", include("analyses.urls")),
+    path("", include("reports.urls")),
 ]

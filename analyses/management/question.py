@@ -52,7 +52,7 @@ def add_question_options(parser: ArgumentParser) -> None:
     add("--flip", action="store_true", help="turn comparisons so that odds ratios are above 1")
     add("--adjustment", choices=get_args(Adjustment), help="for comparing every pair of levels")
     add("--combination", metavar="W,W,...", help="a weight for each coefficient", **pairs)
-    add("--without", metavar="ROW", type=int, help="refit without this row's pattern")
+    add("--without", metavar="ROW,...", help="refit without these rows' patterns")
     add("--threshold", metavar="P", type=float, help="of the classification table")
     add("--bootstrap", metavar="N", type=int, help="replicates of the parametric bootstrap")
     add("--envelope", action="store_true", help="simulate the half-normal envelope, however slow")
@@ -152,5 +152,5 @@ def check_options_apply(context: Context) -> None:
     if spec.view.tested not in ("", *testable):
         choices = quoted_list(testable, "or") or "a term of a mixed or beta-binomial model"
         raise CommandError(f"--test takes {choices}.")
-    if spec.view.without and spec.view.without not in space.design.rows:
-        raise CommandError(f"--without {spec.view.without} is not a row that the model uses.")
+    for row in set(spec.view.without) - set(space.design.rows.tolist()):
+        raise CommandError(f"--without {row} is not a row that the model uses.")

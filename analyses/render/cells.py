@@ -16,6 +16,7 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "value": lambda value: f"{value:.7g}".replace("-", wording.MINUS, value < 0),
     "change": wording.change,
     "p": wording.p_value,
+    "verdict": lambda value: value.replace("_", " "),
 }
 
 

@@ -1,16 +1,17 @@
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
+from django.urls import path
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from analyses.exports import FORMATS
 from analyses.models import Run
-from analyses.render.report import Heading, report
 from analyses.render.spreadsheet import as_csv
-from analyses.results import gather
+from analyses.results import gather, study_of
+from analyses.views.routes import RUN
 from labs.access import MemberRequest, requires
 from labs.models import Role
 from logitcore.document import Figure, Table
-from logitcore.model.formula import write_formula
 from logitcore.results import TABS
 
 PATIENCE_SECONDS = 5
@@ -23,9 +24,8 @@ def export(request: MemberRequest, run: Run) -> HttpResponse:
         context = {"lab": run.lab, "run": run, "results": results}
         status = 202 if results.pending else 409
         return render(request, "analyses/export_waiting.html", context, status=status)
-    analysis, dataset = run.analysis, run.analysis.dataset
-    heading = Heading(analysis.title, write_formula(run.spec), dataset.label, dataset.credit)
-    return _attachment(report(results.document, heading), "text/html", analysis.title, "html")
+    page = FORMATS["html"](study_of(run, results.document))
+    return _attachment(page, "text/html", run.analysis.title, "html")
 
 
 @requires(Role.VIEWER, Run)
@@ -36,7 +36,13 @@ def numbers(request: MemberRequest, run: Run, tab: str, block_id: str) -> HttpRe
     raise Http404
 
 
-def _attachment(text: str, kind: str, title: str, suffix: str) -> HttpResponse:
+def _attachment(text: str | bytes, kind: str, title: str, suffix: str) -> HttpResponse:
     name = f"{slugify(title, allow_unicode=True) or 'analysis'}.{suffix}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(text, content_type=f"{kind}; charset=utf-8", headers=headers)
+
+
+urlpatterns = [
+    path("runs/<uuid:key>/export/", export, name="export"),
+    path(RUN + "<slug:block_id>.csv", numbers, name="numbers"),
+]

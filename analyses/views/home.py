@@ -2,6 +2,7 @@
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyses import library
@@ -31,7 +32,7 @@ def _page(request: MemberRequest, lab: Lab, error: str = "") -> HttpResponse:
     context = {
         "lab": lab,
         "error": error,
-        "datasets": Dataset.objects.filter(lab=lab).defer("overview_json").order_by("-created_at"),
+        "datasets": Dataset.objects.filter(lab=lab).order_by("-created_at"),
         "analyses": Analysis.objects.filter(lab=lab).order_by("-changed_at"),
         "examples": EXAMPLES,
         "max_bytes": MAX_FILE_BYTES,
@@ -49,10 +50,10 @@ def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
         return _page(request, lab, str(form.errors["file"][0]))
     name = form.cleaned_data["file"].name
     try:
-        dataset = library.add_dataset(lab, request.user, name, form.read())
+        version = library.add_dataset(lab, request.user, name, form.read())
     except Refusal as refusal:
         return _page(request, lab, f"{name} was not added. {refusal.message}")
-    return redirect("dataset", dataset.pk)
+    return redirect("dataset", version.dataset_id)
 
 
 @requires(Role.EDITOR, Lab)
@@ -61,9 +62,15 @@ def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
     example = EXAMPLES.get(name)
     if example is None:
         raise Http404
-    dataset = library.add_dataset(
-        lab, request.user, example.file, example.read(), None, example.credit
-    )
-    spec = example.spec(dataset.overview.by_name)
-    run = library.add_analysis(dataset, request.user, example.title, spec)
+    version = library.add_dataset(lab, request.user, example.file, example.read(), example.credit)
+    spec = example.spec(version.overview.by_name)
+    run = library.add_analysis(version, request.user, example.title, spec)
     return redirect("workbench", run.pk, "summary")
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("labs/<uuid:key>/", lab_home, name="lab"),
+    path("labs/<uuid:key>/upload/", upload, name="upload"),
+    path("labs/<uuid:key>/examples/<slug:name>/", open_example, name="example"),
+]

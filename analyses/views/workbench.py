@@ -8,7 +8,7 @@ from typing import Any
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
+from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import push_url, reswap, retarget
 
@@ -17,7 +17,8 @@ from analyses.controls import Controls
 from analyses.forms import TitleForm
 from analyses.models import Analysis, Job, Run
 from analyses.render.html import present
-from analyses.results import Results, gather
+from analyses.results import CHECKUP, Results, ask, find, gather
+from analyses.views.routes import RUN
 from labs.access import MemberRequest, requires
 from labs.models import Role
 from logitcore.errors import Refusal
@@ -31,7 +32,7 @@ PIECES = "analyses/workbench/pieces.html"
 
 @requires(Role.VIEWER, Analysis)
 def latest(request: MemberRequest, analysis: Analysis) -> HttpResponse:
-    return redirect("workbench", analysis.runs.latest("created_at").pk, "summary")
+    return redirect("workbench", analysis.latest_id, "summary")
 
 
 @requires(Role.EDITOR, Analysis)
@@ -47,7 +48,7 @@ def rename(request: MemberRequest, analysis: Analysis) -> HttpResponse:
 
 @requires(Role.VIEWER, Run)
 def workbench(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
-    context = _context(run, tab, gather(run, [tab], CLICK_PATIENCE))
+    context = _context(run, tab, _gather(request, run, tab, CLICK_PATIENCE))
     if "HX-Request" in request.headers:
         return push_url(render(request, PIECES, context), request.path)
     context |= {"lab": run.lab, "tabs": TABS, "controls": _controls(run)}
@@ -56,8 +57,14 @@ def workbench(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
 
 @requires(Role.VIEWER, Run)
 def progress(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
-    results = gather(run, [tab], POLL_PATIENCE)
-    redraw = results.stage != request.GET.get("stage")
+    results, stage = _gather(request, run, tab), request.GET.get("stage")
+    if (
+        results.stage == stage
+        and results.pending
+        and jobs.wait_for_any(results.pending, POLL_PATIENCE)
+    ):
+        results = _gather(request, run, tab)
+    redraw = results.stage != stage
     return render(request, PIECES, _context(run, tab, results, redraw))
 
 
@@ -87,7 +94,7 @@ def change_setting(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
     try:
         return _advance(request, run, tab, edits.apply_setting(run.spec, request.POST), {})
     except Refusal as refusal:
-        context = _context(run, tab, gather(run, [tab]), redraw=False)
+        context = _context(run, tab, _gather(request, run, tab), redraw=False)
         response = render(request, PIECES, context | {"setting_error": refusal.message})
         return reswap(retarget(response, "find .message"), "innerHTML")
 
@@ -98,9 +105,9 @@ def control_job(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
     part = request.POST.get("part")
     if part not in (tab, *OFFERS) or not run.spec.outcome.chosen:
         raise Http404
-    job = jobs.request(run.analysis.dataset, part, run.spec)
+    job = ask(run, part, request.user.pk)
     (jobs.cancel if request.POST.get("action") == "cancel" else jobs.retry)(job)
-    return render(request, PIECES, _context(run, tab, gather(run, [tab])))
+    return render(request, PIECES, _context(run, tab, _gather(request, run, tab)))
 
 
 def _advance(
@@ -108,15 +115,20 @@ def _advance(
 ) -> HttpResponse:
     changed = spec != run.spec
     if changed:
-        jobs.withdraw(run.analysis.dataset, tab, run.spec)
-        run = library.add_run(run.analysis, request.user, spec)
-    context = _context(run, tab, gather(run, [tab], CLICK_PATIENCE))
+        for part in (tab, CHECKUP):
+            jobs.withdraw(find(run, part))
+        run = library.add_run(run.analysis, request.user, spec, run.version)
+    context = _context(run, tab, _gather(request, run, tab, CLICK_PATIENCE))
     response = render(request, PIECES, context | extra)
     return push_url(response, reverse("workbench", args=[run.pk, tab])) if changed else response
 
 
+def _gather(request: MemberRequest, run: Run, tab: str, patience: float = 0) -> Results:
+    return gather(run, [tab], patience, request.user.pk)
+
+
 def _controls(run: Run) -> Controls:
-    return Controls(run.analysis.dataset.overview, run.spec)
+    return Controls(run.version.overview, run.spec)
 
 
 def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[str, Any]:
@@ -126,5 +138,18 @@ def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[
     if stuck and stuck.state == Job.State.REFUSED:
         context["refusal"] = stuck
     if results.tabs and not stuck and redraw:
-        context["page"] = present(results.document, results.offers)
+        page = present(results.document, results.offers)
+        blocks = [shown for shown in page["blocks"] if shown.block.id != "verdict"]
+        context["page"] = page | {"blocks": blocks}
     return context
+
+
+urlpatterns = [
+    path("analyses/<uuid:key>/", latest, name="analysis"),
+    path("analyses/<uuid:key>/title/", rename, name="rename"),
+    path(RUN, workbench, name="workbench"),
+    path(RUN + "progress/", progress, name="progress"),
+    path(RUN + "edit/", edit, name="edit"),
+    path(RUN + "setting/", change_setting, name="setting"),
+    path(RUN + "job/", control_job, name="job"),
+]

@@ -6,6 +6,7 @@ from logitcore.data import limits
 from logitcore.data.columns import type_columns
 from logitcore.data.delimited import SAVE_AS, read_delimited
 from logitcore.data.layout import find_table
+from logitcore.data.options import Reading
 from logitcore.data.pointers import pointers
 from logitcore.data.table import Table
 from logitcore.errors import Refusal
@@ -20,8 +21,8 @@ _OTHER_SIGNATURES = {
 }
 
 
-def read_table(raw: bytes, sheet: str | None = None) -> Table:
-    """`sheet` defaults to the first that holds a table, and is ignored for a text file."""
+def read_table(raw: bytes, reading: Reading | None = None) -> Table:
+    sheet = (reading or Reading()).sheet
     limits.check_file_size(len(raw))
     for signature, kind in _OTHER_SIGNATURES.items():
         if re.match(signature, raw):

@@ -7,7 +7,8 @@ import numpy as np
 from logitcore.arrays import Floats
 from logitcore.fitting.marginal.descent import hessian_at
 from logitcore.fitting.marginal.fit import MarginalFit, nudged
-from logitcore.methods.bootstrap import NullDistribution, Progress, seeded_chunks
+from logitcore.methods.bootstrap import NullDistribution, simulate_in_chunks
+from logitcore.runner import Runner
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Hypothesis:
 
 @np.errstate(all="ignore")
 def bootstrap_ratio(
-    fit: MarginalFit, hypothesis: Hypothesis, replicates: int, seed: int, progress: Progress
+    fit: MarginalFit, hypothesis: Hypothesis, replicates: int, seed: int, runner: Runner
 ) -> NullDistribution | None:
     """None if either model cannot be fitted to the data."""
     objective = fit.whole_objective
@@ -36,10 +37,12 @@ def bootstrap_ratio(
     at = objective.evaluate(start[None], fit.whole_successes[None], None)
     hessian = hessian_at(objective, start, fit.whole_successes, at, larger.directions)
     wider = replace(larger, parameters=start, hessian=hessian)
-    ratios = []
-    for random, count in seeded_chunks(fit, replicates, seed, progress):
+
+    def ratios(random: np.random.Generator, count: int) -> Floats:
         successes = fit.on_objective(fit.simulate_at(smaller.parameters, random, count))
         null, full = (fit.redescend(objective, model, successes) for model in (smaller, wider))
-        ratios.append((null.deviance - full.deviance)[null.converged & full.converged])
+        return (null.deviance - full.deviance)[null.converged & full.converged, None]
+
+    simulated = simulate_in_chunks(fit, replicates, seed, runner, ratios)
     observed = max(smaller.deviance - larger.deviance, 0)
-    return NullDistribution(np.array([observed]), np.maximum(np.concatenate(ratios), 0)[:, None])
+    return NullDistribution(np.array([observed]), np.maximum(simulated, 0))

@@ -8,7 +8,8 @@ from scipy.special import ndtri
 from logitcore.arrays import Floats, Ints
 from logitcore.fitting.fit import Fit
 from logitcore.fitting.likelihood import deviance_terms, pearson_terms
-from logitcore.methods.bootstrap import Progress, simulated_refits
+from logitcore.methods.bootstrap import simulate_in_chunks
+from logitcore.runner import Runner
 
 ENVELOPE_REPLICATES = 99
 
@@ -65,12 +66,14 @@ def half_normal_scores(count: int) -> Floats:
     return ndtri((np.arange(1, count + 1) + count - 0.125) / (2 * count + 0.5))
 
 
-def envelope(fit: Fit, ranks: Ints, confidence: float, seed: int, progress: Progress) -> Floats:
+def envelope(fit: Fit, ranks: Ints, confidence: float, seed: int, runner: Runner) -> Floats:
     """(low, median, high) by rank, of the absolute deviance residuals of simulated refits."""
-    trials, ordered = fit.design.units.trials, []
-    for successes, eta in simulated_refits(fit, ENVELOPE_REPLICATES, seed, progress):
-        sizes = _sizes(deviance_terms(successes, trials, fit.link.chances(eta)))
-        ordered.append(np.sort(sizes, axis=1)[:, ranks])
-    known = np.concatenate(ordered)
-    known = known[np.isfinite(known).all(axis=1)]
+
+    def ordered(random: np.random.Generator, count: int) -> Floats:
+        successes = fit.simulate(random, count)
+        chances = fit.link.chances(fit.refit(successes))
+        sizes = _sizes(deviance_terms(successes, fit.design.units.trials, chances))
+        return np.sort(sizes, axis=1)[:, ranks]
+
+    known = simulate_in_chunks(fit, ENVELOPE_REPLICATES, seed, runner, ordered)
     return np.quantile(known, [(1 - confidence) / 2, 0.5, (1 + confidence) / 2], axis=0)

@@ -81,6 +81,7 @@ def pruned(spec: Spec) -> Spec:
         view=view.replace(
             axis=view.axis if view.axis in spec.predictor_columns else "",
             held={name: value for name, value in view.held.items() if name in names},
+            labels={name: value for name, value in view.labels.items() if name in spec.columns},
             per={name: value for name, value in view.per.items() if name in names},
         ),
     )

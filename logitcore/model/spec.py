@@ -1,9 +1,10 @@
 """The question put to a table. Clicks and typed formulas both become a Spec."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BeforeValidator, Field, PositiveInt
 
+from logitcore.frozen import Frozen
 from logitcore.model.syntax import columns_in, parse_expression
 
 MAX_REPLICATES = 99_999
@@ -15,13 +16,6 @@ Method = Literal["binomial", "quasi", "firth", "betabinomial"]
 Intervals = Literal["profile", "wald"]
 Adjustment = Literal["none", "tukey", "holm", "bonferroni"]
 Term = tuple[str, ...]  # the variables multiplied together, each in R's notation
-
-
-class Frozen(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    def replace(self, **changes: Any) -> Self:
-        return self.model_validate(dict(self) | changes)
 
 
 class Outcome(Frozen):
@@ -56,6 +50,21 @@ class GroupTerm(Frozen):
         return ":".join(self.factors)
 
 
+class Label(Frozen):
+    """What figures and sentences call a column."""
+
+    name: str = Field(default="", max_length=100)
+    unit: str = Field(default="", max_length=30)
+
+
+def _listed(value: Any) -> Any:
+    """Rows are typed as "3, 17"."""
+    return str(value).replace(",", " ").split() if isinstance(value, str | int) else value
+
+
+Rows = Annotated[tuple[PositiveInt, ...], BeforeValidator(_listed), Field(max_length=100)]
+
+
 class View(Frozen):
     """How results are shown. Nothing here changes the fit."""
 
@@ -66,11 +75,20 @@ class View(Frozen):
     flip: bool = False  # turn each comparison so that its odds ratio is above 1
     adjustment: Adjustment = "none"
     combinations: dict[str, Annotated[float, Field(gt=-1e100, lt=1e100)]] = {}  # "A:term"
-    without: int = Field(default=0, ge=0)  # a spreadsheet row whose pattern is left out, to compare
+    without: Rows = ()  # spreadsheet rows whose patterns are left out, to compare
     threshold: float = Field(default=0.5, ge=0, le=1)
     averaged: bool = False  # probabilities are averaged over groups, and not for a typical one
     own_curves: str = ""  # the grouping whose groups get curves of their own
     tested: str = ""  # the term or variance component of the bootstrap test
+    labels: dict[str, Label] = {}  # by column
+
+
+class Checkup(Frozen):
+    """The columns that say where and when each row was observed."""
+
+    x: str = ""
+    y: str = ""
+    time: str = ""
 
 
 class Bootstrap(Frozen):
@@ -95,6 +113,8 @@ class Spec(Frozen):
     confidence: float = Field(default=0.95, ge=0.5, le=0.9999)
     bootstrap: Bootstrap = Bootstrap()
     view: View = View()
+    checkup: Checkup = Checkup()
+    before: "Spec | None" = None  # the model that a remedy replaced
 
     @property
     def variables(self) -> tuple[str, ...]:

@@ -70,7 +70,7 @@ def bootstrap_test(context: Context) -> Iterator[Block]:
     yield offer
     if not offer.done:
         return
-    null = bootstrap_ratio(fit, choices[name], options.replicates, options.seed, context.progress)
+    null = bootstrap_ratio(fit, choices[name], options.replicates, options.seed, context.runner)
     if null is None:
         yield Notice(
             id="bootstrap_test",

@@ -1,7 +1,7 @@
 """What sections work from: one Spec on one table, with shared results computed once."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from logitcore.arrays import Floats
@@ -9,12 +9,12 @@ from logitcore.data.table import Table
 from logitcore.document import Offer
 from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import Fit
-from logitcore.methods.bootstrap import Progress
 from logitcore.methods.estimates import Estimates, cutoff, estimate, statistics
 from logitcore.methods.influence import Influence, influence
 from logitcore.model.design import build_design
 from logitcore.model.predictors import Point, PredictorSpace
-from logitcore.model.spec import Spec
+from logitcore.model.spec import Label, Spec
+from logitcore.runner import Runner
 from logitcore.wording import exact
 
 AUTOMATIC_SECONDS = 2.0
@@ -26,7 +26,7 @@ class Context:
     spec: Spec
     accepted: Collection[str] = ()  # the offers of slow work to carry out
     accept_automatic: bool = False
-    progress: Progress = lambda done, total: None
+    runner: Runner = field(default_factory=Runner)
     every_row: bool = False  # in tables that are otherwise cut short
 
     @cached_property
@@ -82,6 +82,18 @@ class Context:
             else "Wald"
         )
         return f"p-values are from {kind} tests."
+
+    def name_of(self, column: str) -> str:
+        """For sentences and titles."""
+        return self.spec.view.labels.get(column, Label()).name or column
+
+    def with_unit(self, column: str, amount: str) -> str:
+        return f"{amount} {self.spec.view.labels.get(column, Label()).unit}".rstrip()
+
+    def caption(self, column: str) -> str:
+        """For an axis."""
+        unit = self.spec.view.labels.get(column, Label()).unit
+        return self.name_of(column) + f" ({unit})" * bool(unit)
 
     def estimate(self, weights: Floats, cutoffs: Floats | None = None) -> Estimates:
         return estimate(

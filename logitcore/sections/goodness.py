@@ -57,7 +57,7 @@ def goodness(context: Context) -> Iterator[Block]:
     offer = None if fit.design.units.too_sparse else _offer(context)
     null = None
     if offer and offer.done:
-        null = bootstrap_fit_tests(fit, options.replicates, options.seed, context.progress)
+        null = bootstrap_fit_tests(fit, options.replicates, options.seed, context.runner)
         offer.notes += lost_note(context, null)
     rows, notes = _tests(context, null)
     if verdict := _verdict(fit, rows):

@@ -81,7 +81,7 @@ def patterns(context: Context) -> Iterator[Block]:
 def without(context: Context) -> Iterator[Block]:
     fit, spec, design = context.fit, context.spec, context.fit.design
     units = design.units.of_row
-    dropped = np.isin(units, units[design.rows == spec.view.without])
+    dropped = np.isin(units, units[np.isin(design.rows, spec.view.without)])
     if not dropped.any():
         return
     rows = row_list(design.rows[dropped])
@@ -127,7 +127,9 @@ def without(context: Context) -> Iterator[Block]:
         notes=notes,
         settings=[
             Setting(
-                field="view.without", label="Row (empty for none)", value=str(spec.view.without)
+                field="view.without",
+                label="Rows (empty for none)",
+                value=", ".join(map(str, spec.view.without)),
             )
         ],
     )

@@ -133,9 +133,7 @@ def half_normal(context: Context) -> Iterator[Block]:
         seconds, seed = expected_seconds(fit, ENVELOPE_REPLICATES), context.spec.bootstrap.seed
         offer = context.offer("envelope", "Simulated envelope", "Simulate the envelope", seconds)
         if offer.done:
-            low, middle, high = envelope(
-                fit, ranks, context.spec.confidence, seed, context.progress
-            )
+            low, middle, high = envelope(fit, ranks, context.spec.confidence, seed, context.runner)
             x = scores[order[ranks]]
             marks.append(Mark(kind="band", name="Envelope", x=x, low=low, high=high, guide=True))
             marks.append(Mark(kind="line", name="Median", x=x, y=middle, guide=True))

@@ -2,18 +2,15 @@
 
 import os
 import secrets
-from pathlib import Path
 from urllib.parse import urlsplit
 
 import dj_database_url
 from filelock import FileLock
-from platformdirs import user_data_path
 
 from logitweb.settings.base import *  # noqa: F403
 from logitweb.settings.base import STATICFILES_FINDERS, TEMPLATES
-
-DATA_DIR = Path(os.environ.get("LOGITWEB_DATA_DIR") or user_data_path("logitweb", appauthor=False))
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+from logitweb.settings.folder import DATA_DIR as DATA_DIR
+from logitweb.settings.workers import *  # noqa: F403
 
 
 def _secret_key() -> str:
@@ -44,7 +41,9 @@ INSTALLED_APPS = [
     "django_htmx",
     "labs",
     "analyses",
+    "reports",
     "logitweb",
+    "django_cleanup",  # a stored file goes when its row does
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -109,16 +108,6 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
 ]
 WHITENOISE_USE_FINDERS = True  # so that there is no collectstatic step
-
-REDIS_URL = os.environ.get("REDIS_URL", "")
-CELERY_BROKER_URL = REDIS_URL or f"embedded+sqlite:///{DATA_DIR / 'broker.sqlite3'}"
-CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_PUBLISH_RETRY = False  # a click must not hang on the broker; the sweep sends it later
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_WORKER_REDIRECT_STDOUTS = False
 
 LOGGING = {
     "version": 1,

@@ -4,12 +4,15 @@ import math
 import openpyxl
 import pytest
 
+from logitcore.data.options import Reading
 from logitcore.data.reading import read_table
 from logitcore.errors import Refusal
 
 
 def read(source, sheet=None):
-    return read_table(source.encode() if isinstance(source, str) else source, sheet)
+    return read_table(
+        source.encode() if isinstance(source, str) else source, Reading(sheet=sheet or "")
+    )
 
 
 def refusal(source, sheet=None):

@@ -3,7 +3,7 @@
 import pytest
 from django.test import Client
 
-from analyses import library
+from analyses import library, tasks  # noqa: F401 (registers the task, so that it runs here)
 from labs.models import Lab, Membership, Role, User
 from logitcore.model.formula import read_formula
 from tests.helpers import TABLES
@@ -44,9 +44,9 @@ def start(lab, owner):
 
     def make(source, formula):
         raw = (TABLES / source).read_bytes() if source.endswith(".csv") else source.encode()
-        dataset = library.add_dataset(lab, owner.user, "table.csv", raw)
-        spec = read_formula(formula, dataset.overview.by_name)
-        return library.add_analysis(dataset, owner.user, "Germination", spec)
+        version = library.add_dataset(lab, owner.user, "table.csv", raw)
+        spec = read_formula(formula, version.overview.by_name)
+        return library.add_analysis(version, owner.user, "Germination", spec)
 
     return make
 

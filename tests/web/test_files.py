@@ -1,4 +1,4 @@
-"""What comes in as an upload, and what goes out as a figure, a CSV file or a report."""
+"""What goes out as a figure, a CSV file or a report."""
 
 import csv
 import html
@@ -8,23 +8,15 @@ import re
 
 import pandas as pd
 import plotly.graph_objects as go
-import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from analyses.examples import EXAMPLES
-from analyses.models import Dataset, Run
+from analyses.models import Run
 from logitcore.results import TABS
 from tests.helpers import TABLES
 
 TRAYS = pd.read_csv(TABLES / "trays.csv")
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-def upload(client, lab, name, raw):
-    return client.post(
-        reverse("upload", args=[lab.pk]), {"file": SimpleUploadedFile(name, raw)}, follow=True
-    )
 
 
 def page(client, run, tab):
@@ -36,36 +28,6 @@ def page(client, run, tab):
 def figures(text):
     found = re.findall(r'data-name="(.*?)" data-figure="(.*?)"', text)
     return {name: json.loads(html.unescape(figure)) for name, figure in found}
-
-
-def workbook(**sheets):
-    with pd.ExcelWriter(out := io.BytesIO()) as writer:
-        for name, table in sheets.items():
-            table.to_excel(writer, sheet_name=name, index=False)
-    return out.getvalue()
-
-
-@pytest.mark.parametrize("kind", ["csv", "tsv", "xlsx"])
-def test_an_upload_is_previewed_and_kept(kind, owner, lab):
-    text = TRAYS.to_csv(index=False, sep="\t" if kind == "tsv" else ",")
-    raw = workbook(trays=TRAYS) if kind == "xlsx" else text.encode()
-    preview = upload(owner, lab, f"trays.{kind}", raw).text
-    assert "30 rows and 7 columns" in preview
-    assert re.findall(r'class="badge \w+">(\w+)', preview) == ["category"] * 2 + ["number"] * 5
-    assert owner.get(reverse("original", args=[Dataset.objects.get().pk])).getvalue() == raw
-
-
-def test_another_sheet_can_be_chosen(owner, lab):
-    upload(owner, lab, "book.xlsx", workbook(all=TRAYS, some=TRAYS.head(9)))
-    url = reverse("sheet", args=[Dataset.objects.get().pk])
-    assert "9 rows" in owner.post(url, {"sheet": "some"}, follow=True).text
-
-
-@pytest.mark.parametrize("raw", [b"", b"%PDF-1.7 and so on", b"\x89PNG\r\n\x1a\n\0\0"])
-def test_a_file_that_is_no_table_is_refused_and_leaves_nothing(raw, owner, lab):
-    response = upload(owner, lab, "notes.csv", raw)
-    assert (response.status_code, Dataset.objects.count()) == (422, 0)
-    assert "notes.csv was not added" in response.text
 
 
 def test_the_examples_open_finished_and_show_every_figure_as_valid_plotly(owner, lab):

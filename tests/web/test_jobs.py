@@ -4,9 +4,8 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from analyses import jobs, tasks
+from analyses import computing, jobs, library, results
 from analyses.models import Job
-from logitcore.document import Document
 
 
 @pytest.fixture
@@ -19,7 +18,7 @@ def sent(monkeypatch):
 
 @pytest.fixture
 def job(run, sent):
-    return jobs.request(run.analysis.dataset, "summary", run.spec)
+    return results.ask(run, "summary")
 
 
 def state():
@@ -33,7 +32,7 @@ def strand():
 
 def test_a_question_is_computed_once_whoever_asks(run, job, sent, start):
     twin = start("trays.csv", "cbind(sprouted, sown-sprouted) ~ light+warmth")
-    assert jobs.request(twin.analysis.dataset, "summary", twin.spec) == job
+    assert results.ask(twin, "summary") == job
     assert len(sent) == 1
 
 
@@ -41,7 +40,7 @@ def test_a_change_of_display_keeps_the_bootstrap(run, sent):
     redrawn = run.spec.replace(view={"forest_scale": "ratio"})
     reseeded = run.spec.replace(bootstrap={"seed": 2})
     first, second, third = (
-        jobs.request(run.analysis.dataset, "bootstrap", spec)
+        results.ask(library.add_run(run.analysis, run.author, spec, run.version), "bootstrap")
         for spec in (run.spec, redrawn, reseeded)
     )
     assert first == second != third
@@ -56,7 +55,7 @@ def test_a_cancelled_job_cannot_be_finished_by_its_worker(job):
     claimed = jobs.claim(job.pk)
     jobs.cancel(job)
     assert not jobs.show_life(claimed)
-    jobs.finish(claimed, Document())
+    jobs.finish(claimed, "")
     assert state() == "cancelled"
 
 
@@ -67,7 +66,7 @@ def test_a_stranded_job_goes_to_another_worker_and_the_first_loses_it(job, sent)
     strand()
     second = jobs.claim(job.pk)
     jobs.fail(first, "too late")
-    jobs.finish(second, Document())
+    jobs.finish(second, "")
     assert (state(), len(sent)) == ("done", 2)
 
 
@@ -81,7 +80,7 @@ def test_a_job_that_keeps_killing_workers_fails(job):
 def test_a_crash_is_reported_without_its_traceback_and_can_be_retried(run, owner, monkeypatch):
     page = reverse("workbench", args=[run.pk, "summary"])
     with monkeypatch.context() as patch:
-        patch.setattr(tasks, "compute", lambda *_: 1 / 0)
+        patch.setattr(computing, "compute", lambda *_: 1 / 0)
         owner.get(page)
     failed = owner.get(page).text
     assert "The computation failed" in failed

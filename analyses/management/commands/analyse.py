@@ -4,18 +4,21 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser
 from pydantic import ValidationError
 
+from analyses.exports import FORMATS
 from analyses.management.question import add_question_options, check_options_apply, spec_from
-from analyses.render.report import Heading, report
 from analyses.render.text import as_json, as_text
+from analyses.study import Study
 from logitcore.data.limits import check_file_size
+from logitcore.data.options import Reading
 from logitcore.data.reading import read_table
 from logitcore.errors import Refusal
-from logitcore.model.formula import write_formula
 from logitcore.results import OFFERS, READING, SECTIONS, Section, compute
 from logitcore.sections.context import Context
 from logitcore.wording import listed
 
 TABLES = [table for section in SECTIONS for table in section.tables]
+
+SUFFIXES = listed((f".{suffix}" for suffix in FORMATS), len(FORMATS), "or")
 
 
 class Command(BaseCommand):
@@ -32,26 +35,30 @@ class Command(BaseCommand):
         add("--sheet", metavar="NAME", help="default: the first that holds a table")
         add("--only", metavar="TABLE,...", default="", help=f"any of: {', '.join(TABLES)}")
         add("--json", action="store_true", help="print unrounded numbers as JSON")
-        add("--out", metavar="PATH", type=Path, help="write a self-contained .html report")
+        add("--out", metavar="PATH", type=Path, help=f"write a {SUFFIXES} file")
         add_question_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         only = [name.strip() for name in options["only"].split(",") if name.strip()]
         out: Path | None = options["out"]
-        if out and out.suffix.lower() != ".html":
-            raise CommandError("--out takes a file name that ends in .html.")
+        writers = {f".{suffix.lower()}": write for suffix, write in FORMATS.items()}
+        if out and out.suffix.lower() not in writers:
+            raise CommandError(f"--out takes a file name that ends in {SUFFIXES}.")
         try:
             sections = _sections(only)
-            check_file_size(options["file"].stat().st_size)
-            table = read_table(options["file"].read_bytes(), options["sheet"])
+            file, reading = options["file"], Reading(sheet=options["sheet"] or "")
+            check_file_size(file.stat().st_size)
+            table = read_table(file.read_bytes(), reading)
             spec = spec_from(table, options)
             accepted = [offer for offer in OFFERS if options[offer]]
             context = Context(table, spec, accepted, accept_automatic=True, every_row=bool(only))
             document = compute(context, sections)
             check_options_apply(context)
             if out:
-                heading = Heading(options["file"].stem, write_formula(spec), options["file"].name)
-                out.write_text(report(document, heading), encoding="utf-8", newline="\n")
+                study = Study(
+                    file.stem, file.name, file.read_bytes, lambda: table, spec, document, reading
+                )
+                out.write_bytes(writers[out.suffix.lower()](study))
         except Refusal as refusal:
             hint = " (See --help for the options.)" * (refusal.control in ("outcome", "model"))
             raise CommandError(refusal.message + hint) from None

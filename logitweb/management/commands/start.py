@@ -11,15 +11,11 @@ from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
-from analyses import jobs
 from labs import links
 from labs.models import User
 from logitcore.data.limits import MAX_FILE_BYTES
-from logitweb.celery import app
-from logitweb.supervisor import SupervisedWorker
+from logitweb.supervisor import start_workers
 
-QUEUES = (jobs.QUICK, jobs.QUICK, jobs.LONG)
-WORKER_START_SECONDS = 120
 WEB_THREADS = 24  # most of them only wait for a job to finish
 
 
@@ -45,7 +41,7 @@ class Command(BaseCommand):
             stack.callback(server.close)
             call_command("migrate", verbosity=0)
             if not options["no_workers"]:
-                _start_workers(stack)
+                start_workers(stack)
             links.remember_address(f"http://127.0.0.1:{server.effective_port}")
             self._announce(open_browser=not options["no_browser"])
             gc.freeze()  # so that collections do not walk every loaded library during a click
@@ -73,19 +69,3 @@ def _listen(host: str, port: int) -> Any:
         )
     except (OSError, OverflowError, ValueError) as error:
         raise CommandError(f"Cannot listen on port {port} ({error}). Try another --port.") from None
-
-
-def _start_workers(stack: ExitStack) -> None:
-    if not settings.REDIS_URL:
-        # Made once here, because workers that start together would race to create them.
-        with app.connection_for_write() as connection:
-            for queue in set(QUEUES):
-                app.amqp.queues[queue].bind(connection).declare()
-    workers = []
-    for queue in QUEUES:
-        workers.append(SupervisedWorker(queue))
-        stack.callback(workers[-1].stop)
-    for _ in range(WORKER_START_SECONDS * 10):
-        if all(worker.ready.wait(0.1) for worker in workers):
-            return
-    raise CommandError("The workers did not start. If REDIS_URL is set, is Redis running?")

@@ -1,0 +1,97 @@
+"""Making a dataset's versions. Small or large, a table that a person asks for is made by a job."""
+
+import hashlib
+
+from django.core.files.base import ContentFile
+from django.utils import timezone
+from pydantic import BaseModel
+
+from analyses import jobs
+from analyses.models import Dataset, Job, Upload, Version
+from analyses.overview import describe
+from labs.models import User
+from logitcore.data.options import Reading
+from logitcore.data.reading import read_table
+from logitcore.data.storage import dump_table
+from logitcore.data.table import Table
+from logitcore.preparation import prepare
+from logitcore.preparation.steps import STEPS, Steps
+from logitcore.runner import Runner
+from logitcore.wording import counted
+
+KIND = "version"
+LARGE_BYTES = 2_000_000
+
+
+class Question(BaseModel):
+    """The job's version says it all."""
+
+
+def version_of(upload: Upload, author: User, reading: Reading, steps: Steps = ()) -> Version:
+    """The same choices give the same version, along with the results already computed on it."""
+    choices = {
+        "reading_json": reading.model_dump_json(),
+        "steps_json": STEPS.dump_json(steps).decode(),
+    }
+    version, _ = Version.objects.get_or_create(
+        upload=upload,
+        digest=hashlib.sha256("".join(choices.values()).encode()).hexdigest(),
+        defaults={
+            **choices,
+            "lab_id": upload.lab_id,
+            "dataset_id": upload.dataset_id,
+            "author": author,
+            "as_read": version_of(upload, author, reading) if steps else None,
+        },
+    )
+    return version
+
+
+def job_for(version: Version) -> Job:
+    queue = jobs.BACKGROUND if version.upload.file.size > LARGE_BYTES else jobs.QUICK
+    return jobs.request(KIND, Question(), version.lab_id, version, queue, version.author_id)
+
+
+def choose(version: Version) -> None:
+    """Make it the dataset's current version: now, or as soon as its table has been made."""
+    Dataset.objects.filter(pk=version.dataset_id).update(wanted=version)
+    version.refresh_from_db(fields=["table", "overview_json"])
+    if version.table:
+        _adopt(version)
+    else:
+        jobs.retry(job_for(version))
+
+
+def perform(job: Job, runner: Runner) -> str:
+    assert job.version
+    make_table(job.version)
+    _adopt(job.version)
+    return ""
+
+
+def make_table(version: Version, given: Table | None = None) -> Table:
+    """`given` stands in for reading the upload."""
+    if version.table:
+        return version.load()
+    if version.as_read:
+        table = prepare(make_table(version.as_read, given), version.steps)
+    else:
+        table = given or read_table(version.upload.read(), version.reading)
+    # The row changes last, so that no version ever points to half a file.
+    version.table.save("table.parquet", ContentFile(dump_table(table)), save=False)
+    version.overview_json = describe(table).model_dump_json()
+    unmade = Version.objects.filter(pk=version.pk, table="")
+    if not unmade.update(table=version.table.name, overview_json=version.overview_json):
+        version.table.delete(save=False)
+        version.refresh_from_db()
+    return table
+
+
+def _adopt(version: Version) -> None:
+    overview = version.overview
+    Dataset.objects.filter(wanted=version).update(
+        current=version,
+        wanted=None,
+        summary=f"{counted(overview.row_count, 'row')}, {counted(len(overview.columns), 'column')}",
+        changed_at=timezone.now(),
+    )

@@ -1,0 +1,1 @@
+"""Reports composed from analyses, their files, and links that share them."""

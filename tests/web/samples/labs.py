@@ -1,0 +1,1 @@
+OUTSIDE = dict.fromkeys(["healthz", "sign_in", "sign_out", "welcome"], "public")
