@@ -19,7 +19,7 @@ from logitcore.model.outcome import conventional_event
 from logitcore.model.spec import Spec
 
 REMEDY_FIELDS = ("terms", "groups", "method", "quadrature", "recodes", "link", "pool")
-SETTING_GROUPS = ("view", "bootstrap", "checkup")
+SETTING_GROUPS = ("view", "bootstrap", "checkup", "compare")
 
 
 def apply_formula(controls: Controls, typed: str) -> Spec:

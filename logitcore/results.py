@@ -7,6 +7,8 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from logitcore.document import Block, Document
+from logitcore.model.editing import pruned
+from logitcore.model.spec import Compare, Spec
 
 if TYPE_CHECKING:
     from logitcore.sections.context import Context
@@ -36,6 +38,7 @@ class Section:
     tables: tuple[str, ...] = ()
     offers: tuple[str, ...] = ()
     views: tuple[str, ...] = ()  # the fields of the View on which its offers depend
+    compares: tuple[str, ...] = ()  # and those of Compare
 
     def build(self, context: "Context") -> list[Block]:
         function: Callable[[Context], Iterable[Block]]
@@ -89,6 +92,22 @@ SECTIONS = [
     ),
 ]
 OFFERS = {offer: section for section in SECTIONS for offer in section.offers}
+
+
+def spec_for(part: str, spec: Spec) -> Spec:
+    """Without what a tab or an offer does not depend on, so that it is not computed again."""
+    spec = pruned(spec)
+    if section := OFFERS.get(part):
+        return spec.replace(
+            view=spec.view.model_dump(include={"labels", *section.views}),
+            compare=spec.compare.model_dump(include=set(section.compares)),
+            before=spec.before
+            if section.tab == "checkup" or "rivals" in section.compares
+            else None,
+        )
+    if part != "predict":
+        spec = spec.replace(view=spec.view.model_dump(exclude={"at", "level"}))
+    return spec if part == "compare" else spec.replace(compare=Compare())
 
 
 def compute(context: "Context", sections: Iterable[Section]) -> Document:

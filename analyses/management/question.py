@@ -60,6 +60,8 @@ def add_question_options(parser: ArgumentParser) -> None:
     add("--own-curves", metavar="GROUPING", help="draw each group's own curve")
     add("--test", metavar="TERM", help="bootstrap a term, or a variance such as '1 | site'")
     add("--seed", metavar="N", type=int)
+    add("--coordinates", metavar="X,Y", help="columns for the check of spatial autocorrelation")
+    add("--time", metavar="COLUMN", help="the column for the check of temporal autocorrelation")
 
 
 def spec_from(table: Table, options: dict[str, Any]) -> Spec:
@@ -82,6 +84,7 @@ def spec_from(table: Table, options: dict[str, Any]) -> Spec:
         references=_pairs(options, "reference"),
         recodes=_recodes(table, options),
         bootstrap=given("replicates", "seed"),
+        checkup=_checkup(table, options),
     )
     return spec.replace(
         intervals=options["intervals"] or spec.default_intervals,
@@ -94,6 +97,18 @@ def spec_from(table: Table, options: dict[str, Any]) -> Spec:
             "combinations": _combinations(table, spec, options["combination"]),
         },
     )
+
+
+def _checkup(table: Table, options: dict[str, Any]) -> dict[str, str]:
+    named = {"time": options["time"]} if options["time"] else {}
+    if options["coordinates"]:
+        x, _, y = map(str.strip, options["coordinates"].partition(","))
+        if not y or x == y:
+            raise CommandError("--coordinates takes two different columns, joined by a comma.")
+        named |= {"x": x, "y": y}
+    for column in named.values():
+        require_column(column, table.columns)
+    return named
 
 
 def _pairs(options: dict[str, Any], option: str) -> dict[str, str]:

@@ -40,6 +40,11 @@ class Basis:
             )
         return np.linalg.qr(vectors[:, ~_redundant(vectors, sizes)])[0]
 
+    def spans(self, chosen: Flags) -> Floats:
+        """The same for each row of (batch, columns), as (batch, rank, columns). A column that is
+        not chosen, or is redundant among those that are, has a direction of zero."""
+        return _directions(self.coordinates, self.sizes, chosen)
+
     def estimable(self, weights: Floats) -> Flags:
         """Whether the data determine each combination (rows of `weights`) of the coefficients."""
         scale = np.outer(
@@ -80,13 +85,16 @@ def orthonormalise(matrix: Floats, trials: Floats, intercept: bool) -> Basis:
 
 
 def _redundant(triangle: Floats, sizes: Floats) -> Flags:
+    return ~_directions(triangle, sizes, np.ones((1, len(sizes)), bool))[0].any(axis=0)
+
+
+def _directions(triangle: Floats, sizes: Floats, chosen: Flags) -> Floats:
     """Keep columns from left to right, as R does, so that the later of two twins is dropped."""
-    directions = np.zeros_like(triangle.T)
-    redundant = np.ones(len(sizes), bool)
+    found = np.zeros((len(chosen), len(sizes), len(triangle)))
     for j, column in enumerate(triangle.T):
+        left, earlier = chosen[:, j, None, None] * column, found[:, :j]
         for _ in range(2):  # the second pass removes what rounding left of the first
-            column = column - directions.T @ (directions @ column)
-        length = np.linalg.norm(column)
-        if length > ALIAS_TOLERANCE * sizes[j]:
-            directions[j], redundant[j] = column / length, False
-    return redundant
+            left = left - left @ earlier.mT @ earlier
+        lengths = np.linalg.norm(left[:, 0], axis=1, keepdims=True)
+        np.divide(left[:, 0], lengths, out=found[:, j], where=lengths > ALIAS_TOLERANCE * sizes[j])
+    return found.mT

@@ -14,6 +14,10 @@ from logitcore.fitting.separation import Survey
 class PenalisedLikelihood(Likelihood):
     """The logit likelihood times the square root of the determinant of its information."""
 
+    @property
+    def unpenalised(self) -> Likelihood:
+        return Likelihood(self.matrix, self.trials, self.link, self.offset)
+
     def deviance(self, positions: Floats, successes: Floats) -> Floats:
         penalty = np.linalg.slogdet(self.information(positions)).logabsdet
         return super().deviance(positions, successes) - penalty

@@ -192,7 +192,7 @@ class Fit:
             start = [near, start][
                 np.nanargmin(likelihood.deviance(np.array([near, start]), successes))
             ]
-        solution = maximise(likelihood, start[None], successes, None, 1e-9, directions)
+        solution = maximise(likelihood, start[None], successes, None, 1e-9, directions[None])
         return (
             likelihood.deviance(solution.positions, successes)[0]
             if solution.converged[0]

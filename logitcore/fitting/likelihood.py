@@ -42,6 +42,10 @@ class Likelihood:
         eta = positions @ self.matrix.T
         return eta if self.offset is None else eta + self.offset
 
+    @property
+    def unpenalised(self) -> "Likelihood":
+        return self
+
     def flat_start(self, successes: Floats) -> Floats:
         return self.nearest((successes.sum() + 0.5) / (self.trials.sum() + 1))
 

@@ -42,8 +42,9 @@ def maximise(
     """Maximise from each start, for each row of successes; either may be one shared row.
 
     With `fixed` (batch, rank), `fixed @ position` keeps its starting value. With `within`
-    (rank, fewer), positions move only along those directions. A fit ends with the step that
-    promises less deviance than `tolerance`, so separated data end with their deviance at its limit.
+    (batch or 1, rank, any), positions move only along those directions, of which some may be zero.
+    A fit ends with the step that promises less deviance than `tolerance`, so separated data end
+    with their deviance at its limit.
     """
     batch, rank = max(len(starts), len(successes)), starts.shape[1]
     solution = Solution(
@@ -61,8 +62,10 @@ def maximise(
             diagonals += RIDGE * (1 + diagonals)
             steps: Floats
             if within is not None:
-                reduced = within.T @ information @ within
-                steps = _solve(reduced, (score @ within)[:, :, None])[:, :, 0] @ within.T
+                own = _take(within, active)
+                steps = (own @ _solve(_confined(information, own), own.mT @ score[..., None]))[
+                    ..., 0
+                ]
             elif fixed is None:
                 steps = _solve(information, score[:, :, None])[:, :, 0]
             else:
@@ -86,6 +89,18 @@ def maximise(
 
 def _take(rows: Floats, which: slice | Ints | Flags) -> Floats:
     return rows if len(rows) == 1 else rows[which]
+
+
+def _confined(information: Floats, directions: Floats) -> Floats:
+    """Along the directions. One that is zero gets a curvature of 1, to keep it solvable."""
+    unused = np.eye(directions.shape[2]) * ~directions.any(axis=1, keepdims=True)
+    return directions.mT @ information @ directions + unused
+
+
+def confined_inverse(information: Floats, directions: Floats) -> Floats:
+    """The covariance of positions that can move only along the directions."""
+    confined = _confined(information, directions) + RIDGE * np.eye(directions.shape[2])
+    return directions @ np.linalg.solve(confined, directions.mT)
 
 
 def _constrained(

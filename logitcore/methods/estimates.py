@@ -31,7 +31,7 @@ def cutoff(fit: Fit, confidence: float | Floats) -> Floats:
 def estimate(fit: Fit, weights: Floats, intervals: Intervals, cutoffs: float | Floats) -> Estimates:
     """On the link scale. A limit lies its cutoff of standard errors away, or profiles to it."""
     rows, shift = in_basis(fit, weights)
-    value, se = rows @ fit.position, _errors(fit, rows)
+    value, se = rows @ fit.position, standard_errors(fit, rows)
     cutoffs = np.broadcast_to(cutoffs, len(rows))
     low, high = value - cutoffs * se, value + cutoffs * se
     if intervals == "profile" and (open_ := se > 0).any():
@@ -43,7 +43,7 @@ def statistics(fit: Fit, weights: Floats, intervals: Intervals) -> Floats:
     """z or t against zero: Wald's as in R, or beside penalised profile intervals the signed root
     of the likelihood ratio, as in logistf."""
     rows, shift = in_basis(fit, weights)
-    se = _errors(fit, rows)
+    se = standard_errors(fit, rows)
     open_ = se > 0
     found = (rows @ fit.position + shift) / np.where(open_, se, np.nan)
     if fit.penalised and intervals == "profile" and open_.any():
@@ -67,7 +67,10 @@ def probability_changes(
         eta = rows @ fit.position + shift
         probabilities.append(fit.link.probability(eta))
         gradients.append(fit.link.slope(eta)[:, None] * rows)
-    value, se = probabilities[1] - probabilities[0], _errors(fit, gradients[1] - gradients[0])
+    value, se = (
+        probabilities[1] - probabilities[0],
+        standard_errors(fit, gradients[1] - gradients[0]),
+    )
     low, high = np.clip([value - cutoff * se, value + cutoff * se], -1, 1)
     return probabilities[0], probabilities[1], Estimates(value, se, low, high)
 
@@ -95,5 +98,5 @@ def in_basis(fit: Fit, weights: Floats) -> tuple[Floats, Floats]:
     return np.where(np.isfinite(shift)[:, None], own @ basis.to_coefficients, np.nan), shift
 
 
-def _errors(fit: Fit, rows: Floats) -> Floats:
+def standard_errors(fit: Fit, rows: Floats) -> Floats:
     return np.sqrt(np.maximum(np.einsum("ij,ij->i", rows @ fit.covariance, rows), 0))

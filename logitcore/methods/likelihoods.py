@@ -6,8 +6,10 @@ import numpy as np
 from scipy.special import gammaln
 
 from logitcore.arrays import Floats
-from logitcore.fitting.fit import Fit, find_summit
+from logitcore.fitting.fit import Fit, find_summit, log_likelihood_at
 from logitcore.fitting.likelihood import Likelihood, deviance_terms
+from logitcore.fitting.newton import maximise
+from logitcore.model.design import Units
 
 
 @dataclass(frozen=True)
@@ -22,10 +24,7 @@ class Likelihoods:
 def likelihoods(fit: Fit) -> Likelihoods:
     units = fit.design.observations
     successes, trials = units.successes, units.trials
-    log_likelihood = fit.trial_log_likelihood
-    if trials.max() > 1:
-        ways = gammaln(trials + 1) - gammaln(successes + 1) - gammaln(trials - successes + 1)
-        log_likelihood += ways.sum()
+    log_likelihood = fit.trial_log_likelihood + log_ways(units)
 
     def deviance(eta: Floats) -> float:
         total = deviance_terms(successes, trials, fit.link.chances(eta[units.pattern])).sum()
@@ -39,6 +38,26 @@ def likelihoods(fit: Fit) -> Likelihoods:
         log_likelihood=log_likelihood if fit.has_likelihood else None,
         aic=2 * (fit.parameter_count - log_likelihood) if fit.has_likelihood else None,
     )
+
+
+def log_ways(units: Units) -> float:
+    """The binomial coefficients' part of the log-likelihood."""
+    successes, trials = units.successes, units.trials
+    if trials.max() == 1:
+        return 0.0
+    return (gammaln(trials + 1) - gammaln(successes + 1) - gammaln(trials - successes + 1)).sum()
+
+
+def row_log_likelihood(fit: Fit) -> float:
+    """The highest that the model can reach, with no penalty or dispersion, for comparing models.
+
+    It counts the rows as supplied, since each model would pool them in its own way.
+    """
+    if not fit.penalised:
+        return fit.trial_log_likelihood + log_ways(fit.design.by_row)
+    ordinary = fit.whole.likelihood.unpenalised
+    found = maximise(ordinary, fit.position[None], fit.whole.successes[None], tolerance=1e-10)
+    return log_likelihood_at(fit, ordinary.eta(found.positions[0])) + log_ways(fit.design.by_row)
 
 
 def null_eta(fit: Fit, intercept: bool) -> Floats:

@@ -131,9 +131,10 @@ class Design:
         return replace(self, kept=kept, counts=counts, values=values)
 
 
-def build_design(table: Table, spec: Spec) -> Design:
+def build_design(table: Table, spec: Spec, among: Flags | None = None) -> Design:
+    """`among` limits the rows, as R's `subset` does."""
     _check_roles(table, spec)
-    kept = np.ones(len(table.rows), bool)
+    kept = np.ones(len(table.rows), bool) if among is None else among.copy()
     left_out = {}
     for name in spec.columns:
         if (missing := table.columns[name].missing).any():

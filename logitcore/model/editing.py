@@ -72,7 +72,7 @@ def pruned(spec: Spec) -> Spec:
     """Without choices about columns that have left the model, so equal questions look equal."""
     parts = (part for text in spec.variables for part in walk(parse_expression(text)))
     names = {label(str(part)) for part in parts}
-    view = spec.view
+    view, groupings = spec.view, {f"| {group.name}" for group in spec.groups}
     return spec.replace(
         references={
             c: level for c, level in spec.references.items() if c in spec.predictor_columns
@@ -82,6 +82,7 @@ def pruned(spec: Spec) -> Spec:
             axis=view.axis if view.axis in spec.predictor_columns else "",
             held={name: value for name, value in view.held.items() if name in names},
             labels={name: value for name, value in view.labels.items() if name in spec.columns},
+            at={name: value for name, value in view.at.items() if name in names | groupings},
             per={name: value for name, value in view.per.items() if name in names},
         ),
     )

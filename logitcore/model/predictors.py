@@ -110,10 +110,15 @@ class PredictorSpace:
 
     def values(self, points: list[Point]) -> dict[str, Floats]:
         """Each variable at each point. A predictor that a point leaves out is at its typical."""
-        settings = {
+        return self.values_at(self.settings(points))
+
+    def settings(self, points: list[Point]) -> dict[str, Floats]:
+        return {
             name: np.array([point.get(name, predictor.typical) for point in points], float)
             for name, predictor in self.predictors.items()
         }
+
+    def values_at(self, settings: Mapping[str, Floats]) -> dict[str, Floats]:
         values = {}
         for text, variable in self.design.recipe.variables.items():
             if text in self._direct:

@@ -8,6 +8,7 @@ from logitcore.frozen import Frozen
 from logitcore.model.syntax import columns_in, parse_expression
 
 MAX_REPLICATES = 99_999
+MAX_RIVALS = 30
 EACH_ROW = ".row"  # as a grouping, the observation-level effect
 
 OutcomeForm = Literal["binary", "trials", "failures", "proportion"]
@@ -15,6 +16,8 @@ LinkName = Literal["logit", "probit", "cloglog", "cauchit"]
 Method = Literal["binomial", "quasi", "firth", "betabinomial"]
 Intervals = Literal["profile", "wald"]
 Adjustment = Literal["none", "tukey", "holm", "bonferroni"]
+Criterion = Literal["aicc", "aic", "bic", "qaicc"]
+Size = Literal["rows", "trials"]
 Term = tuple[str, ...]  # the variables multiplied together, each in R's notation
 
 
@@ -81,6 +84,8 @@ class View(Frozen):
     own_curves: str = ""  # the grouping whose groups get curves of their own
     tested: str = ""  # the term or variance component of the bootstrap test
     labels: dict[str, Label] = {}  # by column
+    at: dict[str, str] = {}  # the calculator's values, by predictor or by the key of a grouping
+    level: float = Field(default=0.5, gt=0, lt=1)  # the probability of the effective dose
 
 
 class Checkup(Frozen):
@@ -89,6 +94,27 @@ class Checkup(Frozen):
     x: str = ""
     y: str = ""
     time: str = ""
+
+
+class Rival(Frozen):
+    """Another model of a Spec's outcome. Its fields mean what the Spec's do."""
+
+    terms: tuple[Term, ...] = ()
+    intercept: bool = True
+    groups: tuple[GroupTerm, ...] = ()
+    recodes: dict[str, dict[str, str]] = {}
+    link: LinkName = "logit"
+    method: Method = "binomial"
+    pool: bool = False
+
+
+class Compare(Frozen):
+    rivals: tuple[Rival, ...] = Field(default=(), max_length=MAX_RIVALS)
+    criterion: Criterion = "aicc"
+    size: Size = "rows"  # the n of AICc and BIC
+    always: dict[str, Literal["in"]] = {}  # by its label, each term that every subset has
+    folds: int = Field(default=10, ge=2, le=1000)
+    by: str = ""  # the column whose values are held out whole
 
 
 class Bootstrap(Frozen):
@@ -114,6 +140,7 @@ class Spec(Frozen):
     bootstrap: Bootstrap = Bootstrap()
     view: View = View()
     checkup: Checkup = Checkup()
+    compare: Compare = Compare()
     before: "Spec | None" = None  # the model that a remedy replaced
 
     @property

@@ -1,7 +1,7 @@
 """What sections work from: one Spec on one table, with shared results computed once."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from logitcore.arrays import Floats
@@ -9,6 +9,7 @@ from logitcore.data.table import Table
 from logitcore.document import Offer
 from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import Fit
+from logitcore.methods.candidates import Candidates, fit_candidates
 from logitcore.methods.estimates import Estimates, cutoff, estimate, statistics
 from logitcore.methods.influence import Influence, influence
 from logitcore.model.design import build_design
@@ -28,10 +29,21 @@ class Context:
     accept_automatic: bool = False
     runner: Runner = field(default_factory=Runner)
     every_row: bool = False  # in tables that are otherwise cut short
+    new_rows: Table | None = None  # to predict
 
     @cached_property
     def fit(self) -> Fit:
         return fit_design(build_design(self.table, self.spec), self.spec)
+
+    def showing(self, fit: Fit, **view: object) -> "Context":
+        """For drawing another fit of the same design, or this one in another way."""
+        other = replace(self, spec=self.spec.replace(view=self.spec.view.replace(**view)))
+        other.__dict__.update(fit=fit, space=self.space)
+        return other
+
+    @cached_property
+    def candidates(self) -> Candidates:
+        return fit_candidates(self.table, self.spec, self.fit)
 
     @cached_property
     def space(self) -> PredictorSpace:

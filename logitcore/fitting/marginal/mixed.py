@@ -10,6 +10,7 @@ from logitcore.errors import Refusal
 from logitcore.fitting.binomial import finite_surface
 from logitcore.fitting.fit import Surface
 from logitcore.fitting.marginal.descent import Minimum
+from logitcore.fitting.marginal.elimination import Factor
 from logitcore.fitting.marginal.fit import SINGULAR, MarginalFit, best_minimum, fixed_part
 from logitcore.fitting.marginal.laplace import Laplace
 from logitcore.fitting.marginal.objective import Objective
@@ -94,16 +95,22 @@ class MixedFit(MarginalFit):
         eta[~found.converged] = np.nan
         return eta[:, self.design.units.pattern]
 
-    def eta_variances(self) -> tuple[Floats, Floats]:
+    @cached_property
+    def absorption(self) -> tuple[Floats, Factor, Floats]:
+        """The weights and the curvature at the modes, and the group effects that come nearest to
+        each fixed column, as (rank, effects)."""
         laplace, parameters = self.laplace, self.minimum.parameters
         weights, factor = laplace.at_modes(
             parameters, self.surface.successes, self.minimum.modes[0]
         )
         loaded = laplace.loaded(parameters)
+        sides = (laplace.plan.gather(loaded * (weights * x)) for x in laplace.matrix.T)
+        return weights, factor, np.array([factor.solve(side) for side in sides])
+
+    def eta_variances(self) -> tuple[Floats, Floats]:
+        laplace, (weights, factor, absorbed) = self.laplace, self.absorption
+        loaded = laplace.loaded(self.minimum.parameters)
         # What is left of each fixed column once the group effects have absorbed what they can.
-        absorbed = (
-            factor.solve(laplace.plan.gather(loaded * (weights * x))) for x in laplace.matrix.T
-        )
         left = laplace.matrix.T - [laplace.spread_out(loaded, effects) for effects in absorbed]
         fixed = np.einsum("in,in->n", left, np.linalg.solve(left * weights @ laplace.matrix, left))
         return fixed + np.einsum("ijn,in,jn->n", factor.inverse_by_row(), loaded, loaded), fixed
