@@ -41,6 +41,8 @@ def authorise(user: User, model: type[Stored], key: UUID, role: Role) -> tuple[S
         raise Http404
     if membership.role < role:
         raise PermissionDenied
+    if isinstance(found, Lab) and user.last_lab_id != lab:
+        User.objects.filter(pk=user.pk).update(last_lab=lab)
     return found, Role(membership.role)
 
 

@@ -1,17 +1,18 @@
-"""One-time links, which stand in for a default password."""
+"""One-time links, which stand in for a default password and for open registration."""
 
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import TypeVar
 
 from django.conf import settings
 from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from labs.models import OneTimeLink, User
+from labs.models import Membership, OneTimeLink, SecretLink, User
 
-LIFETIME = timedelta(hours=24)
+Link = TypeVar("Link", bound=SecretLink)
 
 
 def remember_address(url: str) -> None:
@@ -25,18 +26,23 @@ def address() -> str:
     return settings.SITE_URL or local
 
 
-def new_link(user: User | None) -> str:
-    """A link that replaces any earlier one for the same person."""
+def issue(link: SecretLink, route: str, lifetime: timedelta) -> str:
+    """Save `link` and give its address, which cannot be found out again."""
     token = secrets.token_urlsafe(32)
+    link.digest, link.expires_at = _digest(token), timezone.now() + lifetime
+    link.save()
+    return address() + reverse(route, args=[token])
+
+
+def new_link(user: User | None, issuer: Membership | None = None) -> str:
+    """A link to choose a password, which replaces any earlier one for the same person."""
     OneTimeLink.objects.filter(user=user).delete()
-    OneTimeLink.objects.create(
-        digest=_digest(token), user=user, expires_at=timezone.now() + LIFETIME
-    )
-    return address() + reverse("welcome", args=[token])
+    lifetime = timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    return issue(OneTimeLink(user=user, issuer=issuer), "welcome", lifetime)
 
 
-def live_links(token: str) -> QuerySet[OneTimeLink]:
-    return OneTimeLink.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
+def live(model: type[Link], token: str) -> QuerySet[Link]:
+    return model._default_manager.filter(digest=_digest(token), expires_at__gt=timezone.now())
 
 
 def _digest(token: str) -> str:

@@ -1,8 +1,8 @@
-"""The web application and its workers. Every variable read here is in docs/running.md."""
+"""The web application and its workers. Every variable read here is in docs/deploying.md."""
 
 import os
 import secrets
-from urllib.parse import urlsplit
+from datetime import timedelta
 
 import dj_database_url
 from filelock import FileLock
@@ -10,6 +10,7 @@ from filelock import FileLock
 from logitweb.settings.base import *  # noqa: F403
 from logitweb.settings.base import STATICFILES_FINDERS, TEMPLATES
 from logitweb.settings.folder import DATA_DIR as DATA_DIR
+from logitweb.settings.server import *  # noqa: F403
 from logitweb.settings.workers import *  # noqa: F403
 
 
@@ -24,10 +25,6 @@ def _secret_key() -> str:
 
 SECRET_KEY = _secret_key()
 
-SITE_URL = os.environ.get("LOGITWEB_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", *filter(None, [urlsplit(SITE_URL).hostname])]
-CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SITE_URL.startswith("https:")
 # Cookies ignore the port, so other programs on this computer would overwrite the usual names.
 SESSION_COOKIE_NAME = "logitweb_session"
 CSRF_COOKIE_NAME = "logitweb_csrf"
@@ -38,6 +35,7 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
+    "axes",
     "django_htmx",
     "labs",
     "analyses",
@@ -55,6 +53,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "logitweb.urls"
 
@@ -78,6 +77,21 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "sign_in"
 LOGIN_REDIRECT_URL = "home"
+PASSWORD_RESET_TIMEOUT = 24 * 3600
+
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By account and sender together, so that a stranger's guesses lock out only the stranger.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_USERNAME_FORM_FIELD = "username"
+AXES_USERNAME_CALLABLE = "labs.throttle.account_tried"
+AXES_LOCKOUT_TEMPLATE = "labs/throttled.html"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if _database_url := os.environ.get("DATABASE_URL"):
@@ -100,7 +114,6 @@ else:
         }
     }
 
-MEDIA_ROOT = DATA_DIR / "files"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 30_000  # a grid of weights has two for each cell
 
 STATICFILES_FINDERS = [

@@ -18,7 +18,7 @@ class Command(BaseCommand):
         if User._meta.db_table not in connection.introspection.table_names():
             raise CommandError(f"Nothing is stored in {settings.DATA_DIR}. Check --data-dir.")
         accounts = User.objects.order_by("email")
-        matching = list(accounts.filter(email__iexact=email) if email else accounts)
+        matching = list(accounts.filter(email=email.lower()) if email else accounts)
         if accounts and len(matching) != 1:
             raise CommandError(f"Name one of: {', '.join(user.email for user in accounts)}")
         self.stdout.write(links.new_link(matching[0] if matching else None))

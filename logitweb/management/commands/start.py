@@ -15,6 +15,7 @@ from labs import links
 from labs.models import User
 from logitcore.data.limits import MAX_FILE_BYTES
 from logitweb.supervisor import start_workers
+from logitweb.upgrades import upgrade
 
 WEB_THREADS = 24  # most of them only wait for a job to finish
 
@@ -39,7 +40,9 @@ class Command(BaseCommand):
                 raise CommandError(f"Logitweb is already running at {links.address()}") from None
             server = _listen(options["host"], options["port"])
             stack.callback(server.close)
-            call_command("migrate", verbosity=0)
+            if copy := upgrade():
+                self.stdout.write(f"The database was upgraded. It was first copied to {copy}")
+            call_command("clearsessions")
             if not options["no_workers"]:
                 start_workers(stack)
             links.remember_address(f"http://127.0.0.1:{server.effective_port}")
@@ -59,6 +62,11 @@ class Command(BaseCommand):
 
 
 def _listen(host: str, port: int) -> Any:
+    forwarded = {"x-forwarded-for", "x-forwarded-proto"}
+    proxy: dict[str, Any] = {
+        "trusted_proxy": settings.TRUSTED_PROXY,
+        "trusted_proxy_headers": forwarded,
+    }
     try:
         return create_server(
             get_wsgi_application(),
@@ -66,6 +74,7 @@ def _listen(host: str, port: int) -> Any:
             port=port,
             threads=WEB_THREADS,
             max_request_body_size=2 * MAX_FILE_BYTES,
+            **(proxy if settings.TRUSTED_PROXY else {}),
         )
     except (OSError, OverflowError, ValueError) as error:
         raise CommandError(f"Cannot listen on port {port} ({error}). Try another --port.") from None
