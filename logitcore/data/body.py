@@ -8,26 +8,32 @@ from logitcore.arrays import Ints
 from logitcore.data.grid import Grid, Row, among, matches, may_hold, select
 from logitcore.data.header import NUMBER_LIKE, Head, is_comment
 from logitcore.data.missing import EVERY_SPELLING
+from logitcore.data.options import Decision, Notes, Reading
 from logitcore.errors import Refusal
 from logitcore.wording import quoted, row_list
 
 _SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
 _FOOTER_ROWS = 20
+_KEEP = {"Keep such rows": {"keep_rows": True}}
 
 
-def data_rows(grid: Grid, head: Head, header: Ints, notes: list[str]) -> Ints:
-    """Positions of the rows that are not blank, comments, repeated names or a footer."""
-    body = grid.occupied[grid.occupied > header[-1]]
+def data_rows(
+    grid: Grid, head: Head, header: Ints, body: Ints, reading: Reading, notes: Notes
+) -> Ints:
+    """Those of `body` that are not comments, repeated names or a footer."""
+    if reading.keep_rows:
+        return body
     for kind, found in (
         ("a row of dashes", _dashes(grid, body[:1])),
         ("a comment", _comments(grid, body)),
         ("a repeat of the column names", _repeats(grid, body, header)),
     ):
         if len(found):
-            notes.append(f"Left out {row_list(found + 1)} as {kind}.")
+            notes.append(Decision(f"Left out {row_list(found + 1)} as {kind}.", _KEEP))
             body = np.setdiff1d(body, found, assume_unique=True)
-    body = _without_footer(grid, head, body, notes)
-    _refuse_second_table(grid, head, body)
+    if not reading.last_row:
+        body = _without_footer(grid, head, body, notes)
+        _refuse_second_table(grid, head, body)
     return body
 
 
@@ -52,7 +58,7 @@ def _comments(grid: Grid, body: Ints) -> Ints:
 
 
 def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
-    found = []
+    found = [body[:0]]
     for names in grid.rows(header):
         same = body
         for column, name in zip(grid.columns, names, strict=True):
@@ -62,9 +68,9 @@ def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
     return np.concatenate(found)
 
 
-def _without_footer(grid: Grid, head: Head, body: Ints, notes: list[str]) -> Ints:
+def _without_footer(grid: Grid, head: Head, body: Ints, notes: Notes) -> Ints:
     tail = body[1:][-_FOOTER_ROWS:]
-    footer: list[str] = []
+    footer = Notes()
     for position, row in zip(tail[::-1], grid.rows(tail)[::-1], strict=True):
         column, label = next((i, cell) for i, cell in enumerate(row) if cell)
         is_summary = _is_summary(row[column:])
@@ -73,7 +79,8 @@ def _without_footer(grid: Grid, head: Head, body: Ints, notes: list[str]) -> Int
         if among(grid.columns[column], [label]).sum() > 1:  # a level, then
             break
         kind = "a summary of the rows above" if is_summary else "a remark under the table"
-        footer.insert(0, f"Left out row {position + 1} ({quoted(label)}) as {kind}.")
+        text = f"Left out row {position + 1} ({quoted(label)}) as {kind}."
+        footer.insert(0, Decision(text, {"Keep it": {"last_row": int(position) + 1}}))
     notes.extend(footer)
     return body[: len(body) - len(footer)]
 
@@ -103,6 +110,6 @@ def _refuse_second_table(grid: Grid, head: Head, body: Ints) -> None:
         if len(labels) > 1 and head.is_labels(row):
             raise Refusal(
                 f"A second table seems to start in row {position + 1} ({quoted(labels[0])}). "
-                "Give each table a sheet or file of its own.",
+                "Give each table a sheet or file of its own, or say which row is the last.",
                 "file",
             )

@@ -8,6 +8,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable
 from itertools import zip_longest
 from statistics import mode
+from typing import cast
 
 import charset_normalizer
 import numpy as np
@@ -18,6 +19,7 @@ from pyarrow import csv as arrow_csv
 from logitcore.arrays import Ints
 from logitcore.data import limits
 from logitcore.data.grid import TEXT, Cells, Grid, Row, flags, trimmed
+from logitcore.data.options import Decision, Encoding, Notes, Reading
 from logitcore.data.separators import QUOTED_CELL, find_separator, outline
 from logitcore.errors import Refusal
 
@@ -30,15 +32,17 @@ _OTHER_FORMATS = {
 }
 
 
-def read_delimited(raw: bytes, notes: list[str]) -> Grid:
-    data = _with_plain_line_ends(_as_utf8(raw, notes))
+def read_delimited(raw: bytes, reading: Reading, notes: Notes) -> Grid:
+    limits.check_shape(raw.count(b"\n") - limits.HEAD_ROWS, 1)
+    encoding = reading.encoding or _find_encoding(raw, notes)
+    data = _with_plain_line_ends(_as_utf8(raw, encoding))
     _refuse_other_formats(data)
     # Excel obeys a first line such as "sep=;", and does not show it as a row.
     if declared := re.match(rb'"?sep=([,;|\t])"?[,;\t]*\n', data):
         data = data[declared.end() :]
     if not (lines := outline(_head(data))):
         raise Refusal("The file is empty. Choose the file that holds your table.", "file")
-    separator = declared[1].decode() if declared else find_separator(lines)
+    separator = reading.separator or (declared[1].decode() if declared else find_separator(lines))
     data = _without_padding(data, separator)
     width = mode(line.count(separator) + 1 for line in outline(_head(data)))
     line_count = data.count(b"\n")
@@ -47,10 +51,11 @@ def read_delimited(raw: bytes, notes: list[str]) -> Grid:
     last_line = data[data.rfind(b"\n", 0, -1) + 1 :]
     if len(lengths) < line_count or last_line.count(b'"') % 2:
         _refuse_open_quotes(data, separator, columns)
-    return Grid(list(map(trimmed, columns)), separator, lengths, last_line.startswith(b'"'))
+    quotes_rows = last_line.startswith(b'"')
+    return Grid(list(map(trimmed, columns)), separator, lengths, quotes_rows, encoding=encoding)
 
 
-def _as_utf8(raw: bytes, notes: list[str]) -> bytes:
+def _find_encoding(raw: bytes, notes: Notes) -> Encoding:
     encodings = ["utf_8", "utf_16", "cp1252"]
     found = charset_normalizer.from_bytes(raw, cp_isolation=encodings, threshold=math.inf)
     # The library ranks by how much like prose each reading is, and tables are not prose.
@@ -59,8 +64,20 @@ def _as_utf8(raw: bytes, notes: list[str]) -> bytes:
             f"The file is neither text that we can read nor a workbook. {SAVE_AS}", "file"
         )
     if best.encoding == "cp1252" and not raw.isascii():
-        notes.append("Text was read as Windows-1252. If accents look wrong, save it as UTF-8.")
-    return (raw if best.encoding == "utf_8" else str(best).encode()).removeprefix(BOM_UTF8)
+        choices = {
+            "It is from a Mac": {"encoding": "mac_roman"},
+            "It is Central European": {"encoding": "cp1250"},
+        }
+        notes.append(Decision("Text was read as Windows-1252. Do the accents look right?", choices))
+    return cast(Encoding, best.encoding)
+
+
+def _as_utf8(raw: bytes, encoding: Encoding) -> bytes:
+    try:
+        is_plain = encoding == "utf_8" and raw.isascii()
+        return raw if is_plain else raw.decode(encoding).encode().removeprefix(BOM_UTF8)
+    except UnicodeError:
+        raise Refusal("The file is not in that encoding. Choose another.", "file") from None
 
 
 def _with_plain_line_ends(data: bytes) -> bytes:

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from logitcore.arrays import Flags, Ints
+from logitcore.data.options import ColumnReading, Encoding
 
 Cells: TypeAlias = pa.Array | pa.ChunkedArray
 Row = list[str]
@@ -28,6 +29,9 @@ class Grid:
     lengths: Ints | None = None  # how many cells each line of a text file spelt out
     quotes_rows: bool = False  # lines start with a quotation mark, as R writes them
     merges: Sequence[Merge] = ()
+    encoding: Encoding = ""
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()
     # Workbook columns with true numbers such as 1.234, whose point is surely a decimal mark.
     fraction_columns: Collection[int] = ()
 
@@ -50,6 +54,7 @@ class RawColumn:
     name: str
     cells: Cells
     stores_fractions: bool
+    choices: ColumnReading
 
 
 def trimmed(cells: Cells) -> Cells:

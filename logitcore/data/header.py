@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 
 from logitcore.data.grid import Row
@@ -37,32 +38,42 @@ class Head:
         self.tallies = [Counter(cells) for cells in zip(*rows, strict=True)]
 
     def find_header(self) -> Header:
-        at = self._first_wide_row()
+        at = self.first_wide_row()
         at = next((i for i in range(at + 1, len(self.rows) - 1) if self._outranks(i, at)), at)
         row = self.rows[at]
         if self._is_data(row):
             raise Refusal(
                 f"Row {self.row_numbers[at]} holds data ({quoted_list([c for c in row if c])}) "
-                "where the column names should be. Add a row of names above it.",
+                "where the column names should be. Add a row of names above it, or say that there is none.",
                 "file",
             )
         if self._adjacent(at) and self._continues(row, self.rows[at + 1]):
-            return Header(at, at + 1, _joined(row, self.rows[at + 1]))
+            return self.header_at(at, 2)
         if at and self._adjacent(at - 1) and self._groups(self.rows[at - 1], row):
-            return Header(at - 1, at, _joined(self.rows[at - 1], row))
-        return Header(at, at, row)
+            return self.header_at(at - 1, 2)
+        return self.header_at(at, 1)
+
+    def header_at(self, first: int, count: int) -> Header:
+        rows = self.rows[first : first + count] or [[""] * len(self.rows[0])]
+        return Header(first, first + count - 1, reduce(_joined, rows))
 
     def is_labels(self, row: Row) -> bool:
         """Whether the row has words where the data have numbers."""
         cells = [row[i] for i in self.numeric if row[i] not in EVERY_SPELLING]
         return bool(cells) and not any(NUMBER_LIKE.fullmatch(cell) for cell in cells)
 
-    def _first_wide_row(self) -> int:
+    def first_wide_row(self) -> int:
         has_columns = len(self.used) > 1 or any(
             _filled(row) > 1 and self.is_labels(row) for row in self.rows
         )
         enough = max(2 if has_columns else 1, (len(self.used) + 1) // 2)
         wide = [i for i, row in enumerate(self.rows) if _filled(row) >= enough] or [0]
+        if (
+            wide[0]
+            and self._is_data(self.rows[wide[0]])
+            and self._is_complete(self.rows[wide[0] - 1])
+        ):
+            return wide[0] - 1  # one name, beside R's unnamed row names
         for at, below in pairwise(wide):
             row, following = self.rows[at], self.rows[below]
             is_remark = is_comment(row) or row[0].endswith(":")

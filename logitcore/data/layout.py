@@ -8,30 +8,33 @@ from logitcore.arrays import Ints
 from logitcore.data import limits
 from logitcore.data.body import data_rows
 from logitcore.data.grid import Cells, Grid, RawColumn, Row, matches, select
-from logitcore.data.header import Head
+from logitcore.data.header import Head, Header
 from logitcore.data.levels import tidied
+from logitcore.data.options import Decision, Notes, Reading
 from logitcore.errors import Refusal
 from logitcore.wording import listed, quoted, row_list
 
 _LAY_OUT = "Put the column names in one row, with a row for each observation below it."
+_NO_ROWS = f"The file has no rows of data under a row of names. {_LAY_OUT}"
 
 
-def find_table(grid: Grid, notes: list[str]) -> tuple[list[RawColumn], Ints]:
-    """The cells of each column, and the spreadsheet's number for each row."""
-    top = grid.occupied[: limits.HEAD_ROWS]
+def find_table(grid: Grid, reading: Reading, notes: Notes) -> tuple[list[RawColumn], Ints, Ints]:
+    """The cells of each column, then the spreadsheet's rows of data and of names."""
+    span = grid.occupied[grid.occupied >= reading.first_row - 1]
+    if reading.last_row and len(beyond := span[span >= reading.last_row]):
+        text = f"Left out {row_list(beyond + 1)}, below the last row that you chose."
+        notes.append(Decision(text, {"Read to the end": {"last_row": 0}}))
+        span = span[: -len(beyond)]
+    top = span[: limits.HEAD_ROWS]
     if len(top) < 2:
-        raise Refusal(f"The file has no rows of data under a row of names. {_LAY_OUT}", "file")
+        raise Refusal(_NO_ROWS, "file")
     head = Head(grid.rows(top), (top + 1).tolist())
-    _refuse_prose(head)
-    header = head.find_header()
+    header = _header(head, reading)
     header_rows = top[header.first : header.last + 1]
-    if header.first:
-        notes.append(f"Skipped {row_list(top[: header.first] + 1)} above the column names.")
-    if len(header_rows) > 1:
-        notes.append(f"Joined {row_list(header_rows + 1)} to make the column names.")
-    body = data_rows(grid, head, header_rows, notes)
+    _note_header(grid.occupied[grid.occupied < top[header.first]] + 1, header_rows + 1, notes)
+    body = data_rows(grid, head, header_rows, span[header.last + 1 :], reading, notes)
     if not len(body):
-        raise Refusal(f"The file has no rows of data under a row of names. {_LAY_OUT}", "file")
+        raise Refusal(_NO_ROWS, "file")
     limits.check_shape(len(body), len(grid.columns))
     names = _aligned(grid, header.names, header_rows, body, notes)
     columns = {
@@ -39,14 +42,39 @@ def find_table(grid: Grid, notes: list[str]) -> tuple[list[RawColumn], Ints]:
         for position, column in enumerate(_with_merges_filled(grid, body, notes))
         if names[position] or grid.filled[position][body].any()
     }
-    if len(columns) > 1 and 0 in columns and not names[0] and _counts_rows(columns[0]):
-        notes.append("Left out the unnamed first column, which only numbers the rows.")
+    has_row_names = len(columns) > 1 and 0 in columns and len(header_rows) and not names[0]
+    if has_row_names and not reading.keep_row_names and _counts_rows(columns[0]):
+        text = "Left out the unnamed first column, which only numbers the rows."
+        notes.append(Decision(text, {"Keep it": {"keep_row_names": True}}))
         del columns[0]
-    unique = _unique_names({position: names[position] for position in columns}, notes)
-    return [
-        RawColumn(name, cells, position in grid.fraction_columns)
+    given = {position: names[position] for position in columns}
+    unique = _unique_names(given, notes if len(header_rows) else [])
+    raw = [
+        RawColumn(name, cells, position in grid.fraction_columns, reading.of(name))
         for name, (position, cells) in zip(unique, columns.items(), strict=True)
-    ], body + 1
+    ]
+    return raw, body + 1, header_rows + 1
+
+
+def _header(head: Head, reading: Reading) -> Header:
+    if reading.name_rows is not None:
+        return head.header_at(0 if reading.first_row else head.first_wide_row(), reading.name_rows)
+    if reading.first_row:
+        return head.header_at(0, 1)
+    _refuse_prose(head)
+    return head.find_header()
+
+
+def _note_header(skipped: Ints, names_at: Ints, notes: Notes) -> None:
+    def only(row: int) -> dict[str, dict[str, int]]:
+        return {f"The names are in row {row}": {"first_row": int(row), "name_rows": 1}}
+
+    if len(skipped):
+        text = f"Skipped {row_list(skipped)} above the column names."
+        notes.append(Decision(text, only(skipped[-1])))
+    if len(names_at) > 1:
+        text = f"Joined {row_list(names_at)} to make the column names."
+        notes.append(Decision(text, only(names_at[0]) | only(names_at[1])))
 
 
 def _refuse_prose(head: Head) -> None:
@@ -63,13 +91,15 @@ def _refuse_prose(head: Head) -> None:
         )
 
 
-def _aligned(grid: Grid, names: Row, header: Ints, body: Ints, notes: list[str]) -> Row:
+def _aligned(grid: Grid, names: Row, header: Ints, body: Ints, notes: Notes) -> Row:
     """The names, once it is sure that every line of a text file has its cells under them."""
-    if grid.lengths is None:
+    if grid.lengths is None or not len(header):
         return names
     width, lengths = grid.lengths[header].max(), grid.lengths[body]
     if (lengths == width + 1).all() and _has_row_names(grid, body, width):
-        notes.append("The rows have one more cell than the header, which was read as row names.")
+        notes.append(
+            Decision("The rows have one more cell than the header, which was read as row names.")
+        )
         names, width = ["", *names[:-1]], width + 1
     is_short = lengths < width
     is_misfit = is_short & (grid.separator == " ")
@@ -88,7 +118,9 @@ def _aligned(grid: Grid, names: Row, header: Ints, body: Ints, notes: list[str])
         )
     last_named = max(i for i, name in enumerate(names) if name)
     if len(short := body[lengths <= last_named]):
-        notes.append(f"The last cells of {row_list(short + 1)} are absent, and count as missing.")
+        notes.append(
+            Decision(f"The last cells of {row_list(short + 1)} are absent, and count as missing.")
+        )
     return names
 
 
@@ -108,7 +140,7 @@ def _counts_rows(cells: Cells) -> bool:
     return bool((np.diff(cells.cast(pa.int64()).to_numpy()) > 0).all())
 
 
-def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[Cells]:
+def _with_merges_filled(grid: Grid, body: Ints, notes: Notes) -> list[Cells]:
     columns = list(grid.columns)
     sources: dict[int, Ints] = {}
     for (top, left), (bottom, _) in grid.merges:
@@ -120,11 +152,13 @@ def _with_merges_filled(grid: Grid, body: Ints, notes: list[str]) -> list[Cells]
         columns[position] = columns[position].take(source)
     if sources:
         letters = listed([column_letter(position) for position in sorted(sources)])
-        notes.append(f"Merged cells in column {letters} give their value to every row they span.")
+        notes.append(
+            Decision(f"Merged cells in column {letters} give their value to every row they span.")
+        )
     return columns
 
 
-def _unique_names(given: dict[int, str], notes: list[str]) -> list[str]:
+def _unique_names(given: dict[int, str], notes: Notes) -> list[str]:
     # Formulas quote names with backticks.
     tidy = {position: tidied(name.replace("`", "'")) for position, name in given.items()}
     names: list[str] = []
@@ -137,7 +171,7 @@ def _unique_names(given: dict[int, str], notes: list[str]) -> list[str]:
             unique = f"{stem}_{copy}"
         if unique != name:
             fault = f"repeats the name {quoted(name)}" if name else "has no name"
-            notes.append(f"Column {letter} {fault}, so it is called {quoted(unique)}.")
+            notes.append(Decision(f"Column {letter} {fault}, so it is called {quoted(unique)}."))
         names.append(unique)
     return names
 

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitcore.data.grid import TEXT, Cells, matches
+from logitcore.data.options import Decision, Notes
 from logitcore.wording import quoted, quoted_list
 
 _YES_NO_WORDS = {"yes", "no", "true", "false", "present", "absent"}
@@ -20,11 +21,18 @@ def tidied(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").split())
 
 
-def merge_spellings(name: str, cells: Cells, notes: list[str]) -> Cells:
+def _bare(text: str) -> str:
+    """Without case, width or closing punctuation, which rarely tell two levels apart."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".,;") or text
+
+
+def merge_spellings(name: str, cells: Cells, chosen: str, notes: Notes) -> Cells:
     tally = pc.value_counts(cells.drop_null())
     spellings = tally.field("values")
     is_tidy = matches(spellings, "[!-~]+(?: [!-~]+)*").all()
-    if is_tidy and len(pc.unique(pc.ascii_lower(spellings))) == len(spellings):
+    if is_tidy and len(pc.unique(pc.ascii_rtrim(pc.ascii_lower(spellings), ".,;"))) == len(
+        spellings
+    ):
         return cells
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     renamed: dict[str, str] = {}
@@ -32,33 +40,36 @@ def merge_spellings(name: str, cells: Cells, notes: list[str]) -> Cells:
         spellings.to_pylist(), tally.field("counts").to_pylist(), strict=True
     ):
         tidy = renamed[spelling] = tidied(spelling)
-        groups[tidy.lower()][tidy] += count
-    merged = _merge_cases(name, groups, notes)
+        groups[_bare(tidy) if chosen == "together" else tidy.lower()][tidy] += count
+    merged = {} if chosen == "apart" else _merge_cases(name, groups, chosen, notes)
     renamed = {old: merged.get(tidy, tidy) for old, tidy in renamed.items()}
     if all(old == new for old, new in renamed.items()):
         return cells
     return pa.array(list(renamed.values()), TEXT).take(pc.index_in(cells, spellings))
 
 
-def _merge_cases(name: str, groups: dict[str, Counter[str]], notes: list[str]) -> dict[str, str]:
+def _merge_cases(
+    name: str, groups: dict[str, Counter[str]], chosen: str, notes: Notes
+) -> dict[str, str]:
     yes_no = _YES_NO_WORDS.union(*(p for p in _YES_NO_LETTERS if set(groups) - _YES_NO_WORDS <= p))
     merged: dict[str, str] = {}
-    kept_apart: list[str] = []
+    alike = defaultdict(list)
     for key, counts in groups.items():
-        if len(counts) == 1 or _GENOTYPE.fullmatch(key):
-            continue
-        if key in yes_no or all(map(_is_plain_word, counts)):
+        is_word = key in yes_no or all(map(_is_plain_word, counts))
+        if chosen == "together" or (is_word and not _GENOTYPE.fullmatch(key)):
             (commonest, _), *others = counts.most_common()
             merged |= {spelling: commonest for spelling, _ in others}
-        else:
-            kept_apart += counts
-    if kept_apart:
-        notes.append(f"In {quoted(name)}, {quoted_list(kept_apart)} stay different levels.")
+        if not _GENOTYPE.fullmatch(key):
+            alike[_bare(key)] += [spelling for spelling in counts if spelling not in merged]
+    if apart := [spelling for group in alike.values() if len(group) > 1 for spelling in group]:
+        text = f"In {quoted(name)}, {quoted_list(apart)} stay different levels."
+        notes.append(Decision(text, {"They are the same": {"spellings": "together"}}, name))
     if merged:
-        notes.append(
+        text = (
             f"In {quoted(name)}, {quoted_list(list(merged))} joined the commonest spelling "
             f"({quoted_list(list(dict.fromkeys(merged.values())))})."
         )
+        notes.append(Decision(text, {"Keep them apart": {"spellings": "apart"}}, name))
     return merged
 
 

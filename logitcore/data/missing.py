@@ -11,5 +11,6 @@ ANYWHERE = (
 # Among categories these can be levels, as in a +/- column.
 AMONG_NUMBERS = (".", "-", "--", "---", "–", "—", "?", "null", "Na", "NAN", "missing", "Missing")
 EVERY_SPELLING = frozenset(ANYWHERE + AMONG_NUMBERS)
-# Read as numbers, because only the user knows whether they were measured.
-SUSPICIOUS_CODES = (-99999, -9999, -999.9, -999, -99.9, -99, -9, 99, 999, 9999, 99999)
+# Only the user knows whether these were measured. The last two often are.
+CODES = (-99999, -9999, -999.9, -999, -99.9, -99, 999, 9999, 99999)
+WEAK_CODES = (-9, 99)

@@ -1,6 +1,7 @@
 """Notes on what was read as it stands, but may not be what the user meant."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -8,42 +9,59 @@ import pyarrow.compute as pc
 
 from logitcore.arrays import Floats, Ints
 from logitcore.data import missing
-from logitcore.data.grid import among, matches
+from logitcore.data.grid import RawColumn, among, matches
 from logitcore.data.numerals import Numerals
+from logitcore.data.options import ColumnReading, Decision
 from logitcore.data.table import Column
-from logitcore.wording import quoted, quoted_list, row_list
+from logitcore.wording import listed, quoted, quoted_list, row_list
 
 _LEVELS_CHECKED = 5_000
+_MOST_SPELLINGS = 50
+_AS_CATEGORY = {"It is a category": {"kind": "category"}}
 
 
-def pointers(columns: Mapping[str, Column], rows: Ints) -> Iterator[str]:
-    for column in columns.values():
-        if column.numbers is None:
-            yield from _about_category(column, rows)
-        else:
-            yield from _about_numbers(column, column.numbers, rows)
-    if _ends_with_sums([c.numbers for c in columns.values() if c.numbers is not None]):
-        yield (
-            f"Row {rows[-1]} equals the sum of the rows above it. "
-            "If it is a totals row, delete it and upload the file again."
-        )
+def _as_missing(choices: ColumnReading, spellings: list[str]) -> dict[str, dict[str, Any]]:
+    if len(spellings) + len(choices.missing) > _MOST_SPELLINGS:
+        return {}
+    return {"Treat as missing": {"missing": [*choices.missing, *spellings]}}
 
 
-def _about_numbers(column: Column, numbers: Floats, rows: Ints) -> Iterator[str]:
-    name = quoted(column.name)
-    if len(strays := column.strays):
-        cells = quoted_list(column.text.iloc[strays].unique().tolist())
-        yield f"{name} holds numbers, except for {cells} in {row_list(rows[strays])}."
-    for extreme in {np.fmin.reduce(numbers), np.fmax.reduce(numbers)}:
-        if extreme in missing.SUSPICIOUS_CODES and _stands_out(extreme, numbers):
-            yield (
-                f"{name} has {extreme:g} in {row_list(rows[numbers == extreme])}, which was read "
-                "as a number. If it means “missing”, replace it with NA."
-            )
+def about_numbers(column: Column, choices: ColumnReading, rows: Ints) -> Iterator[Decision]:
+    name = column.name
+    if len(strays := column.strays) and not column.doubt:
+        cells = column.text.iloc[strays].unique().tolist()
+        where = f"{quoted_list(cells)} in {row_list(rows[strays])}"
+        offered = _as_missing(choices, cells) | _AS_CATEGORY
+        yield Decision(f"{quoted(name)} holds numbers, except for {where}.", offered, name, True)
+    spellings = set(column.text.iloc[:_LEVELS_CHECKED].dropna().unique())
+    if len(spellings) < _MOST_SPELLINGS and not choices.kind:
+        for code in sorted(s for s in spellings if "." in s and f"{s}0" in spellings)[:1]:
+            text = f"{quoted(name)} has both {code} and {code}0, which as numbers are the same."
+            yield Decision(text, {"They are codes": {"kind": "category"}}, name)
 
 
-def _stands_out(code: float, numbers: Floats) -> bool:
-    others = numbers[(numbers != code) & ~np.isnan(numbers)]
+def missing_code_question(source: RawColumn, numbers: Floats, rows: Ints) -> Decision | None:
+    extremes = {np.fmin.reduce(numbers), np.fmax.reduce(numbers)}
+    kin = missing.CODES + missing.WEAK_CODES
+    if source.choices.measured or extremes.isdisjoint(kin):
+        return None
+    coded = np.isin(numbers, [*missing.CODES, *extremes.intersection(kin)])
+    others = numbers[~coded & ~np.isnan(numbers)]
+    codes = [code for code in np.unique(numbers[coded]) if _stands_out(code, others)]
+    if not codes:
+        return None
+    found = np.isin(numbers, codes)
+    spellings = pc.unique(source.cells.filter(found)).to_pylist()
+    return Decision(
+        f"{quoted(source.name)} has {listed(f'{code:g}' for code in codes)} in "
+        f"{row_list(rows[found])}, far from its other values. Does that mean “missing”?",
+        _as_missing(source.choices, spellings) | {"It was measured": {"measured": True}},
+        source.name,
+        asks=not set(codes).issubset(missing.WEAK_CODES),
+    )
+
+
+def _stands_out(code: float, others: Floats) -> bool:
     if not len(others):
         return False
     if code == -9:
@@ -51,27 +69,46 @@ def _stands_out(code: float, numbers: Floats) -> bool:
     return bool(np.abs(others).max() < abs(code) / 2 or (code < 0 and others.min() > code / 2))
 
 
-def _about_category(column: Column, rows: Ints) -> Iterator[str]:
+def about_category(
+    column: Column, choices: ColumnReading, has_na: bool, rows: Ints
+) -> Iterator[Decision]:
     name, cells = quoted(column.name), pa.array(column.text)
+
+    def decision(text: str, offered: dict[str, dict[str, Any]], asks: bool = False) -> Decision:
+        return Decision(f"{name} {text}", offered, column.name, asks)
+
     levels = pc.unique(cells).drop_null()[:_LEVELS_CHECKED]
     if not len(levels):
-        yield f"{name} has no values."
+        yield decision("has no values.", {})
         return
     are_numbers = Numerals(levels).are_numbers
-    if are_numbers.sum() > 10 and are_numbers.mean() > 0.5 and not are_numbers.all():
+    if are_numbers.mean() > 0.5 and not are_numbers.all() and not choices.kind:
         words = quoted_list(levels.filter(~are_numbers).to_pylist())
-        yield f"{name} is a category, because over a tenth of its cells are text such as {words}."
+        why = "over a tenth of its cells are text" if are_numbers.sum() > 10 else "it has classes"
+        offered: dict[str, dict[str, Any]] = {"It holds numbers": {"kind": "number"}}
+        yield decision(f"is a category, because {why} such as {words}.", offered)
     blanks = levels.filter(among(levels, [*missing.AMONG_NUMBERS, "-999", "-9999"])).to_pylist()
     if blanks and not among(levels, ["+"]).any():
-        yield f"{name} keeps {quoted_list(blanks)} as a level. For a missing value, write NA."
-    if cells.null_count and matches(levels, "[A-Z]{2}").all():
-        yield f"{name} holds two-letter codes. Any NA among them was read as missing."
+        yield decision(f"keeps {quoted_list(blanks)} as a level.", _as_missing(choices, blanks))
+    if has_na and matches(levels, "[A-Z]{2}").all():
+        text = "holds two-letter codes, and NA among them was read as missing."
+        yield decision(text, {"NA is a real code": {"only_blanks": True}})
     if cells.null_count >= len(levels) == len(cells) - cells.null_count > 1 and cells[0].is_valid:
-        yield f"Blank cells in {name} are missing. If they mean “as above”, fill them in."
+        offered = {"Fill them in": {"fill_down": True}}
+        yield decision(
+            "has each value once. Its blank cells are missing, unless they mean “as above”.",
+            offered,
+        )
     totals = levels.filter(matches(levels, "(?i)(.* )?(sub-?)?totals?:?"))
     if len(totals):
         found = row_list(rows[among(cells, totals.to_pylist())])
-        yield f"{name} says {quoted(totals[0].as_py())} in {found}. Delete any row of totals."
+        yield decision(f"says {quoted(totals[0].as_py())} in {found}. Leave out any totals.", {})
+
+
+def totals_row(columns: Mapping[str, Column], rows: Ints) -> Iterator[Decision]:
+    if _ends_with_sums([c.numbers for c in columns.values() if c.numbers is not None]):
+        text = f"Row {rows[-1]} equals the sum of the rows above it, so it may hold totals."
+        yield Decision(text, {"Leave it out": {"last_row": int(rows[-1]) - 1}})
 
 
 def _ends_with_sums(columns: list[Floats]) -> bool:

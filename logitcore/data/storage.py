@@ -1,19 +1,37 @@
 """A typed table as Parquet, so that a file is read once and a model loads only its columns."""
 
-import json
 from collections.abc import Collection
-from typing import IO
+from typing import IO, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pydantic import BaseModel, ValidationError
 
+from logitcore.arrays import Ints
+from logitcore.data.options import Decision, Reading
 from logitcore.data.table import Column, Table
 from logitcore.errors import Refusal
 
-FORMAT_VERSION = 1
 _KEY = b"logitweb"
+_GROUP_ROWS = 100_000  # a page of the grid reads only the groups that hold its rows
+
+
+class _AboutColumn(BaseModel, from_attributes=True):
+    name: str
+    order: tuple[str, ...]
+    is_date: bool
+    doubt: str
+    origin: str
+
+
+class _About(BaseModel):
+    version: Literal[1] = 1
+    columns: list[_AboutColumn]
+    decisions: tuple[Decision, ...]
+    found: Reading
+    sheets: tuple[str, ...]
 
 
 def dump_table(table: Table) -> bytes:
@@ -23,37 +41,55 @@ def dump_table(table: Table) -> bytes:
         fields[f"text{position}"] = pa.array(column.text, pa.large_string())
         if column.numbers is not None:
             fields[f"numbers{position}"] = pa.array(column.numbers, pa.float64())
-    about = {
-        "version": FORMAT_VERSION,
-        "names": list(table.columns),
-        "notes": table.notes,
-        "sheet": table.sheet,
-        "sheets": table.sheets,
-    }
+    about = _About(
+        columns=list(map(_AboutColumn.model_validate, table.columns.values())),
+        decisions=table.decisions,
+        found=table.found,
+        sheets=table.sheets,
+    )
     sink = pa.BufferOutputStream()
-    pq.write_table(pa.table(fields, metadata={_KEY: json.dumps(about)}), sink)
+    stored = pa.table(fields, metadata={_KEY: about.model_dump_json()})
+    pq.write_table(stored, sink, _GROUP_ROWS, use_dictionary=False, write_statistics=False)
     return sink.getvalue().to_pybytes()
 
 
-def load_table(file: IO[bytes], names: Collection[str] | None = None) -> Table:
-    """Only the columns in `names`, when given, in the table's order. Unknown names are ignored."""
+def load_table(
+    file: IO[bytes], names: Collection[str] | None = None, positions: Ints | None = None
+) -> Table:
+    """Only the columns in `names` and the rows at `positions`, when given.
+
+    Columns are in the table's order, and unknown names are ignored.
+    """
     parquet = pq.ParquetFile(file, pre_buffer=False)
     schema = parquet.schema_arrow
-    about = json.loads((schema.metadata or {}).get(_KEY, "{}"))
-    if about.get("version") != FORMAT_VERSION:
-        raise Refusal("Another version of Logitweb stored these data. Upload them again.", "file")
-    wanted = {i: name for i, name in enumerate(about["names"]) if names is None or name in names}
+    try:
+        about = _About.model_validate_json((schema.metadata or {}).get(_KEY, ""))
+    except ValidationError:
+        message = "Another version of Logitweb stored these data. Upload them again."
+        raise Refusal(message, "file") from None
+    wanted = {i: c for i, c in enumerate(about.columns) if names is None or c.name in names}
     fields = {f"{part}{position}" for position in wanted for part in ("text", "numbers")}
-    # Arrow's threads can outlive a Python file object and hang the interpreter as it exits.
-    stored = parquet.read(["rows", *fields.intersection(schema.names)], use_threads=False)
-    present = set(stored.column_names)
+    present = fields.intersection(schema.names)
+    stored = _read(parquet, ["rows", *present], positions)
     columns = {
-        name: Column(
-            name,
-            pd.Series(stored[f"text{i}"], dtype="str"),
-            stored[f"numbers{i}"].to_numpy() if f"numbers{i}" in present else None,
+        column.name: Column(
+            text=pd.Series(stored[f"text{i}"], dtype="str"),
+            numbers=stored[f"numbers{i}"].to_numpy() if f"numbers{i}" in present else None,
+            **dict(column),
         )
-        for i, name in wanted.items()
+        for i, column in wanted.items()
     }
     rows = stored["rows"].to_numpy().astype(np.intp)
-    return Table(columns, rows, tuple(about["notes"]), about["sheet"], tuple(about["sheets"]))
+    return Table(columns, rows, about.decisions, about.found, about.sheets)
+
+
+def _read(parquet: pq.ParquetFile, fields: list[str], positions: Ints | None) -> pa.Table:
+    # Arrow's threads can outlive a Python file object and hang the interpreter as it exits.
+    if positions is None:
+        return parquet.read(fields, use_threads=False)
+    groups, offsets = np.divmod(positions, parquet.metadata.row_group(0).num_rows)
+    pieces = [
+        parquet.read_row_group(group, fields, use_threads=False).take(offsets[groups == group])
+        for group in np.unique(groups).tolist()
+    ]
+    return pa.concat_tables(pieces).take(np.argsort(np.argsort(groups, kind="stable")))

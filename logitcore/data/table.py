@@ -1,13 +1,14 @@
 """A table after reading: named, typed columns that remember their spreadsheet rows."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from logitcore.arrays import Flags, Floats, Ints
+from logitcore.data.options import Decision, Reading
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,19 @@ class Column:
     name: str
     text: "pd.Series[str]"
     numbers: Floats | None
+    order: tuple[str, ...] = ()  # levels that come before the others
+    is_date: bool = False  # a category whose dates are spelt 2021-06-30
+    doubt: str = ""  # a question to settle before its numbers or dates can be used
+    origin: str = ""  # its name in the file, if it is from there
+
+    def where(self, kept: Flags | Ints) -> "Column":
+        numbers = None if self.numbers is None else self.numbers[kept]
+        return replace(self, text=self.text.iloc[kept].reset_index(drop=True), numbers=numbers)
+
+    def as_category(self) -> "Column":
+        if self.numbers is None:
+            return self
+        return replace(self, numbers=None, order=self.categories.levels)
 
     @cached_property
     def missing(self) -> Flags:
@@ -45,7 +59,10 @@ class Column:
         codes, distinct = pd.factorize(self.text)
         names: list[str] = distinct.tolist()
         sizes = np.full(len(names), np.inf)
-        if self.numbers is not None:
+        if self.order:
+            places = {level: place for place, level in enumerate(self.order)}
+            sizes[:] = [places.get(name, np.inf) for name in names]
+        elif self.numbers is not None:
             known = ~np.isnan(self.numbers)
             sizes[codes[known]] = self.numbers[known]
         order = sorted(range(len(names)), key=lambda i: (sizes[i], names[i].lower(), names[i]))
@@ -57,6 +74,18 @@ class Column:
 class Table:
     columns: Mapping[str, Column]
     rows: Ints  # the row number that a spreadsheet shows for each row
-    notes: tuple[str, ...] = ()  # what reading decided, in sentences for the user
-    sheet: str = ""
+    decisions: tuple[Decision, ...] = ()
+    found: Reading = field(default_factory=Reading)  # the layout, as chosen or detected
     sheets: tuple[str, ...] = ()  # every sheet of the workbook that holds a table
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(decision.text for decision in self.decisions)
+
+    @property
+    def sheet(self) -> str:
+        return self.found.sheet
+
+    def where(self, kept: Flags | Ints) -> "Table":
+        columns = {name: column.where(kept) for name, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[kept])

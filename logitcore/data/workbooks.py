@@ -5,6 +5,7 @@ import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pyarrow as pa
 from python_calamine import (
@@ -25,8 +26,8 @@ from logitcore.wording import quoted, quoted_list
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
-def read_workbook(raw: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
-    """The wanted sheet's cells, its name, and the names of all the sheets that hold a table."""
+def read_workbook(raw: bytes, wanted: str) -> Grid:
+    """The wanted sheet or, by default, the first that holds a table."""
     with _refusing_damage(raw):
         if raw.startswith(b"PK"):
             _check_archive(zipfile.ZipFile(io.BytesIO(raw)))
@@ -50,7 +51,7 @@ def read_workbook(raw: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str,
                 f"Choose from {quoted_list(tables)}.",
                 "file",
             )
-        return _grid(sheets[name]), name, tuple(tables)
+        return replace(_grid(sheets[name]), sheet=name, sheets=tuple(tables))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from logitcore.model.syntax import Call, Expression, columns_in, label, walk
 from logitcore.wording import counted, quoted
 
 LARGEST = 1e100  # squares and sums of anything smaller cannot overflow
+ANSWER = "Answer on the data page, or with --missing, --measured or --decimal in a terminal."
 
 
 def numbers_in(table: Table, name: str, control: Control) -> Floats:
@@ -23,12 +24,14 @@ def numbers_in(table: Table, name: str, control: Control) -> Floats:
             "Use it as a category, or choose another column.",
             control,
         )
+    if column.doubt:
+        raise Refusal(f"{column.doubt} {ANSWER}", control)
     if len(column.strays):
         first = column.strays[0]
         raise Refusal(
             f"{name} is a column of numbers, but row {table.rows[first]} holds "
             f"{quoted(column.text.iloc[first])}{others(len(column.strays))}. "
-            "Replace it with a number, or leave the cell empty, and upload the file again.",
+            "Replace it with a number or make it missing, on the data page or in your file.",
             control,
         )
     return column.numbers

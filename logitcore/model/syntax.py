@@ -189,7 +189,7 @@ def _parse(text: str, start: str) -> Any:
     try:
         parsed: Any = _parser().parse(text, start)
     except UnexpectedInput as error:
-        raise Refusal(_syntax_message(text, error), "formula") from None
+        raise Refusal(_syntax_message(text, start, error), "formula") from None
     for side in filter(None, parsed if start == "formula" else [parsed]):
         _check_depth(side, 0)
     return parsed
@@ -202,8 +202,8 @@ def _check_depth(expression: Expression, depth: int) -> None:
         _check_depth(operand, depth + 1)
 
 
-def _syntax_message(text: str, error: UnexpectedInput) -> str:
-    if "~" not in text:
+def _syntax_message(text: str, start: str, error: UnexpectedInput) -> str:
+    if start == "formula" and "~" not in text:
         return "A formula needs a ~ between the outcome and the predictors, as in survived ~ size."
     if getattr(getattr(error, "token", None), "type", "") == "$END":
         return "The formula stops early. Finish its last term and close every bracket."

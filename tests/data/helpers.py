@@ -9,9 +9,10 @@ from logitcore.data.reading import read_table
 from logitcore.errors import Refusal
 
 
-def read(source, sheet=None):
+def read(source, sheet=None, **options):
     return read_table(
-        source.encode() if isinstance(source, str) else source, Reading(sheet=sheet or "")
+        source.encode() if isinstance(source, str) else source,
+        Reading(sheet=sheet or "", **options),
     )
 
 

@@ -1,6 +1,8 @@
 import pytest
 
-from tests.data.helpers import noted, read, refusal, texts, values
+from logitcore.errors import Refusal
+from logitcore.model.cells import numbers_in
+from tests.data.helpers import noted, read, texts, values
 
 
 def table_of(cells, separator="\t", beside="1"):
@@ -43,8 +45,10 @@ def test_other_columns_settle_what_a_mark_means():
     ("cells", "separator"),
     [(["1,234", "2,500"], "\t"), (["1.234", "950"], ";"), (["1,234", "950"], ";")],
 )
-def test_a_mark_that_nothing_settles_is_refused(cells, separator):
-    message = refusal(table_of(cells, separator))
+def test_a_mark_that_nothing_settles_is_asked_about_before_any_fit(cells, separator):
+    with pytest.raises(Refusal) as caught:
+        numbers_in(read(table_of(cells, separator)), "x", "predictors")
+    message = caught.value.message
     assert all(part in message for part in ("“x”", cells[0], "row 2"))
 
 
@@ -69,7 +73,8 @@ def test_a_tenth_of_the_cells_can_be_strays(usual, stray):
         ["0", "1", "2"] * 9 + ["3+"],
         ["+", "-", "+"],
         ["None", "Na", "K"],
-        ["01/02/2024", "13.02.2024", "2024-02-14"],
+        ["1.2.3", "1-2-10", "2.1.1"],
+        ["01/02/2024", "03/02/2024"],
         ["AABB", "aabb", "Aabb"],
         ["M", "m", "F"],
         ["CamA", "cama", "CAMA"],

@@ -1,5 +1,7 @@
 import io
 
+import numpy as np
+import pyarrow.parquet as pq
 import pytest
 
 from logitcore.data import storage
@@ -36,8 +38,15 @@ def test_only_the_named_columns_load(table, names, found):
     assert len(loaded.rows) == 10
 
 
-def test_another_version_is_refused(table, monkeypatch):
+def test_chosen_rows_load_in_their_order_from_any_part_of_the_file(table, monkeypatch):
+    monkeypatch.setattr(storage, "_GROUP_ROWS", 3)
+    loaded = load_table(io.BytesIO(dump_table(table)), None, np.array([9, 0, 4, 3]))
+    assert loaded.rows.tolist() == [13, 3, 7, 6]
+
+
+def test_another_version_is_refused(table):
     stored = dump_table(table)
-    monkeypatch.setattr(storage, "FORMAT_VERSION", 2)
+    other = pq.read_table(io.BytesIO(stored)).replace_schema_metadata({"logitweb": '{"version":2}'})
+    pq.write_table(other, file := io.BytesIO())
     with pytest.raises(Refusal, match="Upload them again"):
-        load_table(io.BytesIO(stored))
+        load_table(file)

@@ -1,0 +1,155 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from logitcore.data.storage import dump_table, load_table
+from logitcore.errors import Refusal
+from logitcore.model.formula import read_formula
+from logitcore.preparation import prepare, prepare_new_rows
+from logitcore.preparation.steps import STEPS
+from logitcore.sections.context import Context
+from tests.data.helpers import read, values
+
+TABLE = """\
+site,plot,count,day,serial
+bog,10,0,2024-03-01,45352
+fen,9,3,2023-12-31 08:30,45291.4
+wood,1.10,,,
+bog,1.1,12,2021-01-01,44197
+"""
+
+
+def steps(*given):
+    return STEPS.validate_python([{"kind": kind} | fields for kind, fields in given])
+
+
+def prepared(*given):
+    """By way of storage, which must keep all that a step made."""
+    return load_table(io.BytesIO(dump_table(prepare(read(TABLE), steps(*given)))))
+
+
+def new(kind, **fields):
+    return kind, {"name": "new"} | fields
+
+
+@pytest.mark.parametrize(
+    ("step", "expected"),
+    [
+        (new("compute", expression="count > 0"), [0, 1, None, 1]),
+        (new("compute", expression="sqrt(3 * count) / count"), [None, 1, None, 0.5]),
+        (new("rename", column="count"), [0, 3, None, 12]),
+        (new("date_part", column="day", part="year"), [2024, 2023, None, 2021]),
+        (new("date_part", column="day", part="day_of_year"), [61, 365, None, 1]),
+        (
+            new("date_part", column="serial", part="day_of_year", source="serial"),
+            [61, 365, None, 1],
+        ),
+        (
+            new("bin", column="count", breaks=[3, 10]),
+            ["under 3", "3 to under 10", None, "10 or more"],
+        ),
+    ],
+)
+def test_a_new_column(step, expected):
+    assert values(prepared(step))["new"] == expected
+
+
+@pytest.mark.parametrize(
+    ("step", "rows"),
+    [
+        (("filter", {"condition": "count != 3"}), [2, 5]),
+        (("drop_values", {"column": "count", "values": ["3"]}), [2, 4, 5]),
+        (("drop_rows", {"rows": [2, 5]}), [3, 4]),
+    ],
+)
+def test_rows_that_stay_keep_their_numbers(step, rows):
+    table = prepared(step)
+    assert table.rows.tolist() == rows
+    assert values(table)["site"] == [["bog", "fen", "wood", "bog"][row - 2] for row in rows]
+
+
+def test_levels_keep_the_order_that_they_are_given():
+    def levels(name, *given):
+        return prepared(*given).columns[name].categories.levels
+
+    merge = ("replace", {"column": "site", "values": ["bog", "fen"], "to": "xeric"})
+    reorder = ("reorder", {"column": "site", "levels": ["fen", "wood"]})
+    assert levels("site", merge) == ("wood", "xeric")
+    assert levels("site", reorder) == ("fen", "wood", "bog")
+    assert levels("site", reorder, merge) == ("xeric", "wood")
+    assert levels("plot", ("retype", {"column": "plot", "to": "category"})) == (
+        "1.1",
+        "1.10",
+        "9",
+        "10",
+    )
+    assert levels("new", new("bin", column="count", breaks=[3, 10]))[0] == "under 3"
+
+
+def test_numbers_can_be_corrected_and_come_back_from_a_category():
+    table = prepared(
+        ("replace", {"column": "count", "values": ["12"], "to": "1.2"}),
+        ("replace", {"column": "count", "values": ["0"], "to": ""}),
+        ("replace", {"column": "site", "values": ["bog"], "to": "7"}),
+        ("retype", {"column": "site", "to": "number"}),
+    )
+    assert values(table)["count"] == [None, 3, None, 1.2]
+    assert values(table)["site"] == [7, None, None, 7]
+    assert table.columns["site"].missing.tolist() == [False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [
+        (new("compute", expression="cuont + 1"), "Did you mean count"),
+        (new("compute", expression="site + 1"), "holds text"),
+        (new("compute", expression="__import__(count)"), "cannot be read"),
+        (("compute", {"name": "plot", "expression": "count"}), "already a column"),
+        (new("bin", column="count", breaks=[5, 3]), "larger than the one before"),
+        (new("date_part", column="site", part="year"), "“bog” in row 2 is not a date"),
+        (("filter", {"condition": "count > 100"}), "no rows"),
+        (("filter", {"condition": "count"}), "Write a comparison"),
+        (("drop_rows", {"rows": [77]}), "no row 77"),
+        (("replace", {"column": "count", "values": ["0"], "to": "none"}), "not a number"),
+        (("pool", {"column": "site", "event": "bog", "by": []}), "needs two"),
+    ],
+)
+def test_a_step_that_cannot_be_done_says_why(step, cause):
+    with pytest.raises(Refusal, match=f"Step 1 .*{cause}"):
+        prepared(step)
+
+
+def test_new_rows_take_the_steps_that_they_can_and_need():
+    given = steps(
+        ("drop_values", {"column": "site", "values": ["bog"]}),
+        ("rename", {"column": "site", "name": "habitat"}),
+        ("replace", {"column": "habitat", "values": ["bog"], "to": "wet"}),
+        new("compute", expression="count > 0"),
+    )
+    for header in ("site", "habitat"):
+        table = prepare_new_rows(read(f"{header},plot\nbog,1\nfen,2\n"), given)
+        assert values(table) == {"habitat": ["wet", "fen"], "plot": [1, 2]}
+
+
+@settings(max_examples=15)
+@given(st.integers(0, 1000))
+def test_pooling_leaves_the_estimates_alone(seed):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame({"g": random.choice(list("abc"), 200), "x": random.integers(0, 4, 200)})
+    frame = frame.assign(y=random.choice(["dead", "alive"], 200)).mask(
+        random.random((200, 3)) < 0.05
+    )
+    rows = read(frame.to_csv(index=False))
+    pooled = prepare(rows, steps(("pool", {"column": "y", "event": "dead", "by": ["g", "x"]})))
+    single = read_formula("y ~ g + x", rows.columns)
+    specs = (
+        single.replace(outcome=single.outcome.replace(event="dead")),
+        read_formula("cbind(successes, trials - successes) ~ g + x", pooled.columns),
+    )
+    fits = (Context(table, spec).fit for table, spec in zip((rows, pooled), specs, strict=True))
+    first, second = (fit.whole.basis.to_coefficients @ fit.position for fit in fits)
+    assert second == pytest.approx(first, abs=1e-8)
