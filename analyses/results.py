@@ -12,9 +12,8 @@ from analyses import jobs
 from analyses.models import Job, Run
 from analyses.study import Study
 from logitcore.document import Document, Notice, Offer
-from logitcore.model.editing import pruned
 from logitcore.model.spec import Spec
-from logitcore.results import OFFERS, TABS
+from logitcore.results import TABS, spec_for
 
 KIND = "results"
 CHECKUP = "checkup"
@@ -26,19 +25,17 @@ class Question(BaseModel):
 
 
 def _question(run: Run, part: str) -> Question:
-    spec = pruned(run.spec)
-    if part not in TABS:
-        # Slow work is not redone for a change of display.
-        spec = spec.replace(view=spec.view.model_dump(include={"labels", *OFFERS[part].views}))
-    return Question(part=part, spec=spec)
+    return Question(part=part, spec=spec_for(part, run.spec))
 
 
 def find(run: Run, part: str) -> QuerySet[Job]:
     return jobs.find(KIND, _question(run, part), run.lab_id, run.version)
 
 
-def ask(run: Run, part: str, asker: int | None = None) -> Job:
-    queue = jobs.BACKGROUND if part == CHECKUP else jobs.QUICK if part in TABS else jobs.LONG
+def ask(run: Run, part: str, asker: int | None = None, automatic: bool = False) -> Job:
+    queue = jobs.QUICK if part in TABS else jobs.LONG
+    if automatic or part == CHECKUP:
+        queue = jobs.BACKGROUND
     return jobs.request(KIND, _question(run, part), run.lab_id, run.version, queue, asker)
 
 
@@ -118,7 +115,9 @@ def _look(run: Run, tabs: Iterable[str], asker: int | None) -> Results:
         results.checkup = results.tabs.get(CHECKUP) or ask(run, CHECKUP, asker)
     for offer in results.tab_document.blocks:
         if isinstance(offer, Offer):
-            job = ask(run, offer.id, asker) if offer.automatic else find(run, offer.id).first()
+            job = (
+                ask(run, offer.id, asker, True) if offer.automatic else find(run, offer.id).first()
+            )
             results.offers |= {offer.id: job} if job else {}
     return results
 

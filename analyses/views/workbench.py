@@ -83,7 +83,7 @@ def edit(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
         spec = edits.apply_clicks(controls, request.POST, spec)
     except Refusal as refusal:
         errors["click_error"] = refusal.message
-    return _advance(
+    return advance(
         request, run, tab, spec, errors | {"controls": Controls(controls.overview, spec)}
     )
 
@@ -92,7 +92,7 @@ def edit(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
 @require_POST
 def change_setting(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
     try:
-        return _advance(request, run, tab, edits.apply_setting(run.spec, request.POST), {})
+        return advance(request, run, tab, edits.apply_setting(run.spec, request.POST), {})
     except Refusal as refusal:
         context = _context(run, tab, _gather(request, run, tab), redraw=False)
         response = render(request, PIECES, context | {"setting_error": refusal.message})
@@ -110,7 +110,7 @@ def control_job(request: MemberRequest, run: Run, tab: str) -> HttpResponse:
     return render(request, PIECES, _context(run, tab, _gather(request, run, tab)))
 
 
-def _advance(
+def advance(
     request: MemberRequest, run: Run, tab: str, spec: Spec, extra: dict[str, Any]
 ) -> HttpResponse:
     changed = spec != run.spec

@@ -44,7 +44,8 @@ class Head:
         if self._is_data(row):
             raise Refusal(
                 f"Row {self.row_numbers[at]} holds data ({quoted_list([c for c in row if c])}) "
-                "where the column names should be. Add a row of names above it, or say that there is none.",
+                "where the column names should be. Add a row of names above it, "
+                "or say that there is none.",
                 "file",
             )
         if self._adjacent(at) and self._continues(row, self.rows[at + 1]):

@@ -18,6 +18,17 @@ class Test:
     p: float
 
 
+def deviance_test(fit: Fit, rise: float, df: int) -> Test:
+    """Of a submodel whose deviance is `rise` above that of a model with this fit's dispersion."""
+    rise = max(rise, 0)
+    if df < 1:
+        return Test(0, np.nan, np.nan)
+    if fit.dispersion is None:
+        return Test(df, rise, chdtrc(df, rise))
+    ratio = rise / df / fit.dispersion
+    return Test(df, ratio, fdtrc(df, fit.df_tests, ratio))
+
+
 def term_tests(fit: Fit) -> tuple[dict[Term, Test], Test]:
     """The test of each term, and that of all terms together."""
     terms = fit.design.recipe.terms
@@ -29,13 +40,7 @@ def term_tests(fit: Fit) -> tuple[dict[Term, Test], Test]:
 
     def compare(smaller: tuple[Term, ...], larger: tuple[Term, ...]) -> Test:
         rise, lost = np.subtract(submodel(smaller), submodel(larger))
-        df, rise = -int(lost), max(rise, 0)
-        if df < 1:
-            return Test(0, np.nan, np.nan)
-        if fit.dispersion is None:
-            return Test(df, rise, chdtrc(df, rise))
-        ratio = rise / df / fit.dispersion
-        return Test(df, ratio, fdtrc(df, fit.df_tests, ratio))
+        return deviance_test(fit, rise, -int(lost))
 
     return {term: compare(*compared_terms(terms, term)) for term in terms}, compare((), terms)
 
