@@ -1,0 +1,116 @@
+"""Everything that a journal or a reviewer asks for, in one zip."""
+
+import hashlib
+import io
+import platform
+import re
+from collections.abc import Iterator
+from importlib.metadata import version
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from analyses.bundles.manifest import (
+    AS_READ,
+    MANIFEST,
+    ORIGINAL,
+    PREPARED,
+    ColumnType,
+    Data,
+    Manifest,
+)
+from analyses.rscript import r_script
+from analyses.rscript.clean_csv import ROW_HEADING, write_csv
+from analyses.study import Study
+from analyses.writeup.preparation import step_sentence
+from logitcore import __version__
+from logitcore.model.formula import write_formula
+
+LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels")
+
+
+def bundle(study: Study) -> bytes:
+    original, as_read = study.original(), write_csv(study.as_read)
+    manifest = _manifest(study, original, as_read)
+    files = {
+        "README.txt": "\n".join(_readme(study, manifest)).encode(),
+        MANIFEST: manifest.model_dump_json(indent=2).encode(),
+        "analysis.R": r_script(study, AS_READ).encode(),
+        manifest.data.original_path: original,
+        AS_READ: as_read,
+        PREPARED: write_csv(study.prepared) if study.steps else as_read,
+    }
+    out = io.BytesIO()
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive:
+        for path, content in files.items():
+            archive.writestr(path, content)
+    return out.getvalue()
+
+
+def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
+    table, suffix = study.as_read, re.search(r"\.[A-Za-z0-9]{1,5}\Z", study.file_name)
+    columns = (
+        ColumnType(
+            name=name,
+            kind="category" if column.numbers is None else "number",
+            strays=tuple(column.strays.tolist()),
+        )
+        for name, column in table.columns.items()
+    )
+    data = Data(
+        file_name=study.file_name,
+        credit=study.credit,
+        original_path=ORIGINAL + (suffix[0] if suffix else ""),
+        original_sha256=hashlib.sha256(original).hexdigest(),
+        as_read_sha256=hashlib.sha256(as_read).hexdigest(),
+        reading=study.reading,
+        columns=tuple(columns),
+        notes=table.notes,
+        sheet=table.sheet,
+        sheets=table.sheets,
+    )
+    software = {"Logitweb": __version__, "Python": platform.python_version()}
+    software |= {name: version(name) for name in LIBRARIES}
+    return Manifest(
+        format=1,
+        title=study.title,
+        software=software,
+        spec=study.spec,
+        steps=study.steps,
+        data=data,
+    )
+
+
+def _readme(study: Study, manifest: Manifest) -> Iterator[str]:
+    yield f"{study.title}\n\nModel: {write_formula(study.spec)}"
+    yield f"Random seed: {study.spec.bootstrap.seed}"
+    yield f"Software: {', '.join(f'{name} {number}' for name, number in manifest.software.items())}"
+    yield from [f"Data: {study.credit}"] * bool(study.credit)
+    contents = {
+        "report.docx, .pdf": "Drafted methods and results, with the tables and figures",
+        "figures/": "Each figure of the report as SVG, PDF and 300 dpi PNG",
+        "analysis.R": "Repeats the preparation and the model in R",
+        manifest.data.original_path: f"{study.file_name}, exactly as it was uploaded",
+        AS_READ: "That file as it was read, before any preparation",
+        PREPARED: "The table that the model was given, with any incomplete rows",
+        MANIFEST: "The model, the preparation, the versions and the seed, as JSON",
+    }
+    yield "\nFILES\n"
+    yield from (f"{path:<22}{meaning}" for path, meaning in contents.items())
+    yield (
+        f'\nThe two CSV files are UTF-8. Their first column, "{ROW_HEADING}", is the row in the '
+        "original.\nA missing value is empty. Text that starts with = + - @ or an apostrophe has "
+        "an apostrophe\nadded in front, so that no spreadsheet runs it."
+    )
+    yield "\nCOLUMNS OF THE PREPARED TABLE\n"
+    for name, column in study.prepared.columns.items():
+        label = study.spec.view.labels.get(name)
+        about = [label.name, label.unit] if label else []
+        kind = "category" if column.numbers is None else "number"
+        yield f"{name}: {', '.join(filter(None, [*about, kind]))}"
+    if study.steps:
+        yield "\nPREPARATION\n"
+        yield from (f"{n}. {step_sentence(step)}" for n, step in enumerate(study.steps, 1))
+    yield (
+        "\nTO REPEAT THE ANALYSIS\n\n"
+        "In R: unpack the zip, and run `Rscript analysis.R` in its folder.\n"
+        "In Logitweb: drop the zip on a lab's home page.\n"
+    )

@@ -1,0 +1,142 @@
+"""The fit, by whichever of R's functions uses the same method as Logitweb did."""
+
+from collections.abc import Iterator
+
+from analyses.rscript.text import comment, snippet, stacked
+from analyses.rscript.variables import Variables
+from logitcore.fitting.fit import Fit
+from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
+from logitcore.fitting.marginal.mixed import MixedFit
+from logitcore.fitting.marginal.quadrature import Quadrature
+from logitcore.model.groups import Groups
+from logitcore.model.spec import Term
+from logitcore.sections.degeneracy import describe_aliasing, describe_separation
+
+MAX_POINTS = 100  # lme4 has no finer rule
+CAREFUL_GLMER = 'glmerControl("bobyqa", tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5))'
+
+
+def package_for(fit: Fit) -> str:
+    """Empty where R's own functions do. glmmTMB has neither quadrature nor the cauchit link."""
+    if isinstance(fit, MixedFit):
+        return "lme4" if _points(fit) > 1 or fit.link.name == "cauchit" else "glmmTMB"
+    return "glmmTMB" if isinstance(fit, BetaBinomialFit) else ""
+
+
+def _points(fit: MixedFit) -> int:
+    return fit.objective.points if isinstance(fit.objective, Quadrature) else 1
+
+
+def fit_lines(fit: Fit, variables: Variables) -> Iterator[str]:
+    """These leave `b`, its covariance `V`, the model matrix `X` and `lowest_deviance()`."""
+    yield comment(f"{fit.family} model with a {fit.link.name} link, fitted by {fit.method}.")
+    if fit.separated.any():
+        yield comment(describe_separation(fit))
+    if fit.has_infinite_estimates:
+        yield comment("R prints huge numbers for those estimates. The tables below leave them out.")
+    if fit.whole.basis.redundant.any():
+        yield comment(describe_aliasing(fit))
+    spec = variables.spec
+    fixed = _right_side(spec.terms, spec.intercept, variables)
+    if fit.penalised:
+        yield from _firth(fit, variables, fixed)
+    elif package_for(fit):
+        yield from _marginal(fit, variables, fixed)
+    else:
+        yield from _glm(fit, variables, fixed)
+
+
+def _right_side(terms: tuple[Term, ...], intercept: bool, variables: Variables) -> str:
+    parts = [":".join(variables.terms[text] for text in term) for term in terms]
+    return _summed(parts if intercept else ["0", *parts]) or "1"
+
+
+def _summed(parts: list[str]) -> str:
+    return (" + " if sum(map(len, parts)) < 70 else " +\n    ").join(parts)
+
+
+def _matrix(fit: Fit, fixed: str) -> Iterator[str]:
+    yield f"frame <- model.frame(~ {fixed}, d)"
+    yield "X <- model.matrix(terms(frame), frame)"
+    offsets = "model.offset(frame)" if fit.design.recipe.offsets else "numeric(nrow(d))"
+    yield f"offsets <- {offsets}"
+
+
+def _glm(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
+    family = "quasibinomial" if fit.dispersion else "binomial"
+    # glm() overlooks redundant columns when it is asked for more precision than its default.
+    epsilon = "1e-8" if fit.whole.basis.redundant.any() else "1e-12"
+    arguments = [
+        f"{variables.response} ~ {fixed}",
+        f'family = {family}("{fit.link.name}"), data = d',
+        f"control = glm.control(epsilon = {epsilon}, maxit = 200)",
+    ]
+    yield f"model <- {stacked('glm', arguments)}"
+    yield "print(summary(model))\n"
+    yield from _matrix(fit, fixed)
+    yield "known <- !is.na(coef(model))"
+    yield "b <- coef(model)[known]"
+    if fit.dispersion:
+        df = "df.residual(model)"
+        if fit.has_infinite_estimates:
+            df = f"{fit.df_tests:.0f}  # without the separated rows, which cannot vary"
+        yield f"test_df <- {df}"
+        yield 'dispersion <- sum(residuals(model, "pearson")^2) / test_df'
+        yield "V <- summary(model)$cov.unscaled * dispersion\n"
+    else:
+        yield "V <- vcov(model, complete = FALSE)\n"
+    yield snippet("glm_deviance")
+
+
+def _firth(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
+    yield from _matrix(fit, fixed)
+    yield f"successes <- with(d, {variables.successes})"
+    failures = variables.failures
+    yield f"trials <- {f'successes + with(d, {failures})' if failures else 'rep(1, nrow(d))'}\n"
+    yield snippet("firth")
+
+
+def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
+    package, link = package_for(fit), fit.link.name
+    random = []
+    for groups in fit.design.groups:
+        term, preparation = _random_term(groups, variables, package)
+        random.append(term)
+        yield from preparation
+    family = "binomial" if random else "betabinomial"
+    options = [f'family = {family}("{link}"), data = d']
+    if package == "lme4":
+        assert isinstance(fit, MixedFit)
+        if _points(fit) > MAX_POINTS:
+            yield comment(f"lme4 takes at most {MAX_POINTS} points, so the last digits may differ.")
+        options += [f"nAGQ = {min(_points(fit), MAX_POINTS)}", f"control = {CAREFUL_GLMER}"]
+    elif fit.whole.basis.redundant.any():
+        options.append('control = glmmTMBControl(rank_check = "adjust")')
+    function, part = ("glmer", "") if package == "lme4" else ("glmmTMB", "$cond")
+    formula = f"{variables.response} ~ {_summed([fixed, *random])}"
+    yield f"model <- {stacked(function, [formula, *options])}"
+    yield "print(summary(model))\n"
+    yield from _matrix(fit, fixed)
+    yield f"b <- na.omit(fixef(model){part})"
+    yield "known <- colnames(X) %in% names(b)"
+    yield f"V <- as.matrix(vcov(model){part})[names(b), names(b), drop = FALSE]\n"
+    parts = ["0", ".columns", "offset(.shift)", *random]
+    yield f"refit_formula <- {variables.response} ~ {_summed(parts)}"
+    yield snippet("marginal_deviance")
+
+
+def _random_term(groups: Groups, variables: Variables, package: str) -> tuple[str, list[str]]:
+    """A term of the formula, and any lines that must come before it."""
+    recipe = groups.recipe
+    varying = _right_side(recipe.terms, recipe.intercept, variables)
+    grouping = ":".join(variables.groups[factor] for factor in groups.factors)
+    if groups.correlated or len(recipe.names) == 1:
+        return f"({varying} | {grouping})", []
+    if package == "glmmTMB":
+        return f"diag({varying} | {grouping})", ["# diag() is what || means: no correlations."]
+    name = variables.frame.new_name(f"varying {grouping}")
+    terms = [f"(0 + {name}[, {i + 1}] | {grouping})" for i in range(len(recipe.names))]
+    return _summed(terms), [
+        "# Each effect has a term of its own, because glmer's || keeps a category's correlated.",
+        f"d${name} <- model.matrix(~ {varying}, d)",
+    ]

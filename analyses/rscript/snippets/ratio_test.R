@@ -1,0 +1,1 @@
+test <- function(fall, df) data.frame(statistic = fall, df, p = pchisq(fall, df, lower.tail = FALSE))

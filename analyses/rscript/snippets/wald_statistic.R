@@ -1,0 +1,1 @@
+statistic_for <- function(w, estimate, se, null) (estimate - null) / se

@@ -1,0 +1,115 @@
+"""What a draft is written from, and the words that it uses for the user's columns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from analyses.study import Study
+from analyses.writeup.references import Reference
+from logitcore.document import Block, Headline, Table
+from logitcore.model.spec import EACH_ROW, Label, Spec, Term
+from logitcore.model.syntax import Call, Name, label, parse_expression, unwrapped
+from logitcore.wording import exact, listed
+
+Row = dict[str, Any]
+
+TRANSFORMED = {
+    "log": "the natural log of {}",
+    "log2": "the base-2 log of {}",
+    "log10": "the base-10 log of {}",
+    "sqrt": "the square root of {}",
+    "scale": "standardised {}",
+}
+
+
+def every(items: Iterable[str], joiner: str = "and") -> str:
+    """A paper has to name them all."""
+    words = list(items)
+    return listed(words, len(words), joiner)
+
+
+@dataclass
+class Facts:
+    study: Study
+    cited: set[Reference] = field(default_factory=set)
+
+    @property
+    def spec(self) -> Spec:
+        return self.study.spec
+
+    @cached_property
+    def blocks(self) -> dict[str, Block]:
+        return {block.id: block for block in self.study.document.blocks}
+
+    def rows(self, table: str) -> list[Row]:
+        block = self.blocks.get(table)
+        return block.rows if isinstance(block, Table) else []
+
+    @property
+    def headline(self) -> Headline:
+        headline = self.blocks["headline"]
+        assert isinstance(headline, Headline)
+        return headline
+
+    @property
+    def event(self) -> str:
+        """Completes "the probability …"."""
+        return self.headline.text.split(" ", 3)[3].removeprefix("odds ")
+
+    @property
+    def estimation(self) -> str:
+        """The method that was used, which is not always the one that was asked for."""
+        return self.headline.detail.rpartition("fitted by ")[2].removesuffix(".")
+
+    @property
+    def penalised(self) -> bool:
+        return "Firth" in self.estimation
+
+    @property
+    def confidence(self) -> str:
+        return f"{exact(100 * self.spec.confidence)}%"
+
+    def cite(self, *references: Reference) -> str:
+        self.cited.update(references)
+        return "; ".join(f"{reference.cited_as} {reference.year}" for reference in references)
+
+    def name(self, column: str) -> str:
+        return self.spec.view.labels.get(column, Label()).name or column
+
+    def unit(self, column: str) -> str:
+        return self.spec.view.labels.get(column, Label()).unit
+
+    def amount(self, column: str, value: str) -> str:
+        return f"{value} {self.unit(column)}".rstrip()
+
+    def variable(self, text: str, shape: bool = False) -> str:
+        """In words. With `shape`, a curve says what kind it is, and a number gives its unit."""
+        match unwrapped(parse_expression(text), "I", "factor", "offset"):
+            case Name(column):
+                return self._column(column, shape)
+            case Call(function, (Name(column),)) if function in TRANSFORMED:
+                return TRANSFORMED[function].format(self._column(column, shape))
+            case Call("poly" | "ns" as function, (source, *options), names):
+                inner = self.variable(str(source), shape)
+                size = next(o for o, n in zip(options, names[1:], strict=True) if n != "raw")
+                curve = f"a polynomial of degree {size}"
+                if function == "ns":
+                    curve = f"a natural cubic spline with {size} df"
+                return f"{curve} in {inner}" if shape else inner
+            case other:
+                return label(str(other))
+
+    def _column(self, column: str, with_unit: bool) -> str:
+        unit = self.unit(column)
+        return self.name(column) + f" ({unit})" * bool(unit and with_unit)
+
+    def term(self, term: Term) -> str:
+        names = [self.variable(text) for text in term]
+        return names[0] if len(names) == 1 else f"the {' × '.join(names)} interaction"
+
+    def grouping(self, factors: tuple[str, ...]) -> str:
+        if factors == (EACH_ROW,):
+            return "observations"
+        names = list(map(self.name, factors))
+        return f"levels of {names[0]}" if len(names) == 1 else f"combinations of {every(names)}"

@@ -1,0 +1,87 @@
+"""The exported script, run in real R, gives Logitweb's numbers."""
+
+import pytest
+
+from tests.exports.real_r import SECTIONS, assert_same_numbers, run_scripts, write_script
+from tests.exports.studies import study_of
+
+EXACT = 1e-5
+OPTIMISED = 2e-3  # about where the optimisers of lme4 and glmmTMB stop
+TRAYS = "cbind(sprouted, sown - sprouted) ~ "
+SEEDLINGS = "cbind(alive, planted - alive) ~ "
+SHARE = {"form": "proportion", "partner": "sown"}
+SEPARATED = "habitat,x,y,n\n" + "".join(
+    f"{'abc'[i % 3]},{i * 7 % 11},{(i * 5 % 7) * (i % 3 != 2)},8\n" for i in range(30)
+)
+
+
+def case(source, formula, **options):
+    return source, formula, options
+
+
+PLAIN = {
+    "an interaction": case(
+        "trays.csv", TRAYS + "light * warmth + soaked", references={"light": "shade"}
+    ),
+    "no predictors": case("trays.csv", TRAYS + "1"),
+    "no intercept": case("trays.csv", "cbind(sprouted, failed) ~ 0 + light + soaked + warmth"),
+    "a proportion": case("trays.csv", "share ~ poly(warmth, 2)", outcome=SHARE, link="probit"),
+    "an offset": case(
+        "plots.csv", "found ~ log(area) + offset(log(area)) + grazed", link="cloglog"
+    ),
+    "shapes learnt before rows go": case(
+        "plots.csv",
+        "fate ~ ns(area, 3) + scale(`canopy %`) + poly(year, 2) + soil.ph + habitat",
+        outcome={"event": "dead"},
+        recodes={"habitat": {"bog": ""}},
+        intervals="wald",
+    ),
+    "merged levels and steps": case(
+        "plots.csv",
+        "found ~ habitat + factor(block) + log2(area) + scale(soil.ph) + I(`canopy %` > 40)",
+        recodes={"habitat": {"wood": "bog"}, "block": {"1": "3"}},
+        references={"block": "2"},
+        view={"per": {"soil.ph": 0.5}, "flip": True, "adjustment": "holm"},
+        confidence=0.9,
+    ),
+    "a comparison as outcome": case(
+        "plots.csv", "area > 10 ~ year + I(year > 2012)", outcome={"event": "FALSE"}, link="cauchit"
+    ),
+    "Tukey": case("trays.csv", TRAYS + "light * soaked", view={"adjustment": "tukey"}),
+    "a redundant column": case("trays.csv", TRAYS + "warmth + factor(warmth) + light"),
+    "quasi": case("trays.csv", TRAYS + "light * soaked", method="quasi", intervals="profile"),
+    "quasi on pooled rows": case(
+        "plots.csv", "found ~ habitat + scale(block) + grazed", method="quasi", pool=True
+    ),
+    "Firth by choice": case("trays.csv", TRAYS + "light + offset(warmth / 20)", method="firth"),
+    "Firth under separation": case("nests.csv", "survived ~ site + cover"),
+    "infinite estimates": case(SEPARATED, "cbind(y, n - y) ~ habitat + x", link="probit"),
+    "infinite under quasi": case(SEPARATED, "cbind(y, n - y) ~ habitat + x", method="quasi"),
+}
+MARGINAL = {
+    "quadrature": case("seedlings.csv", "first_alive ~ light + (1 | site:plot)"),
+    "three points": case("seedlings.csv", SEEDLINGS + "fenced + (1 | site)", quadrature=3),
+    "Laplace": case("seedlings.csv", SEEDLINGS + "light + (1 | site)", quadrature=1, link="probit"),
+    "nested, with single rows": case(
+        "seedlings.csv", SEEDLINGS + "light + offset(log(planted) / 5) + (1 | site) + (1 | .row)"
+    ),
+    "|| with a category": case("seedlings.csv", SEEDLINGS + "fenced + (fenced || site)"),
+    "|| under cauchit": case(
+        "seedlings.csv", SEEDLINGS + "fenced + (fenced || site)", link="cauchit"
+    ),
+    "beta-binomial": case("seedlings.csv", SEEDLINGS + "light * fenced", method="betabinomial"),
+    "a profile": case("trays.csv", TRAYS + "1", method="betabinomial", intervals="profile"),
+}
+
+
+@pytest.mark.parametrize(
+    ("cases", "tolerance"), [(PLAIN, EXACT), (MARGINAL, OPTIMISED)], ids=["plain", "marginal"]
+)
+def test_r_gives_the_same_numbers_with_every_estimator(cases, tolerance, tmp_path):
+    studies = {
+        tmp_path / name: study_of(source, formula, sections=SECTIONS, **options)
+        for name, (source, formula, options) in cases.items()
+    }
+    run_scripts(*(write_script(study, folder) for folder, study in studies.items()))
+    for folder, study in studies.items():
+        assert_same_numbers(study, folder, tolerance)
