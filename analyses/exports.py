@@ -1,15 +1,19 @@
 """The files that an analysis can be saved as, by suffix."""
 
 from collections.abc import Callable
+from functools import partial
 
-from analyses.render.report import Heading, report
+from analyses.manuscript import manuscript
+from analyses.render.paper import WRITERS
+from analyses.rscript import r_script
 from analyses.study import Study
-from logitcore.model.formula import write_formula
 
 
-def _html(study: Study) -> bytes:
-    heading = Heading(study.title, write_formula(study.spec), study.file_name, study.credit)
-    return report(study.document, heading).encode()
+def _report(suffix: str, study: Study) -> bytes:
+    return WRITERS[f".{suffix}"](manuscript(study))
 
 
-FORMATS: dict[str, Callable[[Study], bytes]] = {"html": _html}
+FORMATS: dict[str, Callable[[Study], bytes]] = {
+    **{suffix: partial(_report, suffix) for suffix in ("docx", "pdf", "html")},
+    "R": lambda study: r_script(study).encode(),
+}

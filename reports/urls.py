@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+VIEWS = ("composer", "writing", "adding", "files", "sharing")
+
+urlpatterns = [path("", include(f"reports.views.{module}")) for module in VIEWS]

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any
 
 from logitcore import wording
-from logitcore.document import ColumnKind, Table
+from logitcore.document import Column, ColumnKind, Table
 
+MAX_ROWS = 500  # on a page or in a report; a spreadsheet has them all
 FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "text": str,
     "count": lambda value: wording.decimal(value, 0),
@@ -18,6 +19,10 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "p": wording.p_value,
     "verdict": lambda value: value.replace("_", " "),
 }
+
+
+def is_words(column: Column) -> bool:
+    return column.kind in ("text", "verdict")
 
 
 def shown_cells(table: Table, most: int | None = None) -> list[list[str]]:

@@ -5,17 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
-from urllib.parse import quote
 
 from django.utils.html import format_html_join
 
-from analyses.render.cells import shown_cells
+from analyses.render.cells import MAX_ROWS, shown_cells
 from analyses.render.figures import plotly_figure
-from analyses.render.spreadsheet import as_csv
+from analyses.render.paper.typesetter import is_quotable
 from logitcore.document import Block, Document, Figure, Headline, Offer, Table
 from logitcore.wording import counted
-
-MAX_ROWS = 500
 
 
 @dataclass(frozen=True)
@@ -26,6 +23,10 @@ class Shown:
     @property
     def template(self) -> str:
         return f"results/{self.block.kind}.html"
+
+    @property
+    def quotable(self) -> bool:
+        return is_quotable(self.block)
 
     @cached_property
     def plot(self) -> dict[str, Any]:
@@ -67,11 +68,6 @@ class Shown:
             (row, [(c, f"{c}:{row}", grid.values.get(f"{c}:{row}", "")) for c in grid.columns])
             for row in grid.rows
         ]
-
-    @property
-    def csv_uri(self) -> str:
-        assert isinstance(self.block, Table | Figure)
-        return "data:text/csv;charset=utf-8," + quote(as_csv(self.block))
 
     @property
     def duration(self) -> str:

@@ -4,7 +4,7 @@ import json
 import textwrap
 from collections.abc import Collection
 
-from analyses.render.cells import shown_cells
+from analyses.render.cells import is_words, shown_cells
 from logitcore.document import Block, Code, Document, Figure, Headline, Notice, Offer, Prose, Table
 
 WIDTH = 100
@@ -64,7 +64,7 @@ def _table(table: Table) -> str:
     if table.record:
         pairs = zip(labels, rows[0], strict=True)
         return tabulate(pairs, tablefmt="plain", disable_numparse=True, colalign=("left", "right"))
-    sides = ["left" if column.kind == "text" else "right" for column in table.columns]
+    sides = ["left" if is_words(column) else "right" for column in table.columns]
     return tabulate(rows, labels, "plain", disable_numparse=True, colalign=sides if rows else None)
 
 

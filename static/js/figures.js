@@ -1,4 +1,5 @@
-// Draws the figures on a page or in an exported report, and saves them as images.
+// Draws the figures on a page or in an exported report. A report, which may have no server to print
+// them, also saves them as images.
 (() => {
   const CONFIG = {
     responsive: true,
@@ -35,7 +36,7 @@
   document.addEventListener("click", ({ target }) => {
     const format = target.dataset?.image;
     if (!format) return;
-    const plot = target.closest(".result").querySelector(".plot");
+    const plot = target.closest(".exhibit").querySelector(".plot");
     const { data, wideLayout: layout } = plot;
     const isNarrowed = plot.layout.legend.orientation === "h";
     Plotly.downloadImage(isNarrowed ? { data, layout } : plot, {

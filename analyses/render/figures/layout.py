@@ -1,31 +1,28 @@
-"""A Figure's axes, margins, legend and rules."""
+"""A Figure's axes, margins, legend and rules, as Plotly's layout."""
 
 import html
-import math
 from collections.abc import Iterator
-from typing import Any
 
-from analyses.render.figures.style import COLOURS, GRID, GUIDE, INK, LEGEND_WIDTH, Json, plain
+from analyses.render.figures.placing import caption_side
+from analyses.render.figures.scales import Scale, scales
+from analyses.render.figures.style import GRID, INK, style_of
+from analyses.render.figures.traces import LEGEND_WIDTH, Json, plain
 from logitcore.document import Axis, Figure, Mark
 
 WIDTH, HEIGHT = 760, 420  # on a page the width is that of the card
 COMPACT_WIDTH, COMPACT_HEIGHT = 440, 340
 CHARACTER_WIDTH, LINE_HEIGHT = 6.8, 20  # pixels
-MAX_TICK_LABELS = 40
 
 
-def layout(figure: Figure) -> Json:
-    sideways = bool(figure.y.categories)
-    xs = [v for m in figure.marks for v in m.x + (m.low + m.high) * sideways]
-    ys = [v for m in figure.marks for v in m.y + m.high * (not sideways)]
-    x, y = _axis(figure.x, xs, 22), _axis(figure.y, ys, 44)
+def layout(figure: Figure, grey: bool) -> Json:
+    across, up = scales(figure)
+    x, y = _axis(figure.x, across, 22), _axis(figure.y, up, 44)
     series = list({plain(mark.series, LEGEND_WIDTH) for mark in figure.marks} - {""})
     legend = plain(figure.legend, LEGEND_WIDTH)
     margin = _margins(figure, x, y, series, legend)
     height = COMPACT_HEIGHT if figure.compact else HEIGHT
-    if sideways:
-        y |= {"range": y["range"][::-1], "showline": False, "ticks": "", "showgrid": True}
-        y |= {"ticklabelstandoff": 8}
+    if figure.y.categories:
+        y |= {"showline": False, "ticks": "", "ticklabelstandoff": 8}
         height = 100 + (
             _height(y["ticktext"]) + (12 if len(figure.y.categories) < 12 else 1)
         ) * len(figure.y.categories)
@@ -47,8 +44,8 @@ def layout(figure: Figure) -> Json:
         "hovermode": "closest",
         "showlegend": bool(legend),
         "legend": {"title": {"text": legend, "side": "top"}, "tracegroupgap": 0, "itemwidth": 40},
-        "shapes": [shape for mark in rules for shape in _rules(mark)],
-        "annotations": [_caption(mark, xs) for mark in rules if mark.series],
+        "shapes": [shape for mark in rules for shape in _rules(mark, figure, grey)],
+        "annotations": [_caption(mark, figure) for mark in rules if mark.series],
     }
 
 
@@ -72,7 +69,7 @@ def _margins(figure: Figure, x: Json, y: Json, series: list[str], legend: str) -
     }
 
 
-def _axis(axis: Axis, values: list[Any], label_width: int) -> Json:
+def _axis(axis: Axis, scale: Scale, label_width: int) -> Json:
     drawn: Json = {
         "title": {"text": plain(axis.label, 42), "standoff": 10, "font": {"size": 15}},
         "type": "log" if axis.scale == "log" else "linear",
@@ -80,57 +77,35 @@ def _axis(axis: Axis, values: list[Any], label_width: int) -> Json:
         "showline": True,
         "linecolor": INK,
         "ticks": "outside",
-        "showgrid": False,
+        "showgrid": scale.grid,
         "gridcolor": GRID,
         "zeroline": False,
         "exponentformat": "power",
         "minexponent": 7,
     }
-    if axis.scale == "log":
-        drawn |= _log_ticks([value for value in values if value])
-    if axis.scale == "probability":
-        # The whole scale, unless the event is so rare that most of it would be empty.
-        highest = max(filter(None, values), default=1)
-        top = 1 if highest > 0.65 else 1.05 * highest
-        drawn |= {"range": [-0.04 * top, 1.04 * top], "showgrid": True}
-    if count := len(axis.categories):
-        labelled = range(0, count, 1 if not axis.label else math.ceil(count / MAX_TICK_LABELS))
-        drawn |= {
-            "tickvals": list(labelled),
-            "ticktext": [plain(axis.categories[i], label_width) for i in labelled],
-            "range": [-0.6, count - 0.4],
-        }
+    if scale.limits:
+        drawn["range"] = list(scale.limits)
+    if scale.ticks:
+        drawn["tickvals"] = list(scale.ticks)
+        drawn["ticktext"] = [plain(text, label_width) for text in scale.ticks.values()]
     return drawn
 
 
-def _log_ticks(values: list[float]) -> Json:
-    """Plotly's own labels on a log axis leave out the power of ten, so 20 reads as 2."""
-    decades = math.log10(max(values)) - math.log10(min(values))
-    if decades < 0.8:
-        return {}
-    first, last = (math.floor(math.log10(end(values))) for end in (min, max))
-    leads = (1, 2, 5) if decades < 3.5 else (1,)
-    powers = range(first - 1, last + 2, math.ceil(decades / 8))
-    ticks = [float(f"{lead}e{power}") for power in powers for lead in leads]
-    ticks = [tick for tick in ticks if math.isfinite(tick)]
-    return {"tickvals": ticks, "ticktext": [f"{tick:,g}" for tick in ticks]}
-
-
-def _rules(mark: Mark) -> Iterator[Json]:
-    colour, width = (GUIDE, 1.2) if mark.guide else (COLOURS[1], 2)
-    rule = {"type": "line", "line": {"color": colour, "dash": "dash", "width": width}}
+def _rules(mark: Mark, figure: Figure, grey: bool) -> Iterator[Json]:
+    colour, _, dash = style_of(mark, figure, grey)
+    line = {"color": colour, "dash": dash, "width": 1.2 if mark.guide else 2}
+    rule = {"type": "line", "line": line}
     for at in mark.x:
         yield rule | {"x0": at, "x1": at, "y0": 0, "y1": 1, "yref": "paper"}
     for at in mark.y:
         yield rule | {"y0": at, "y1": at, "x0": 0, "x1": 1, "xref": "paper"}
 
 
-def _caption(rule: Mark, xs: list[float]) -> Json:
-    place = (rule.x[0] - min(xs)) / (max(xs) - min(xs) or 1)
+def _caption(rule: Mark, figure: Figure) -> Json:
     return {
         "text": plain(rule.series),
         "x": rule.x[0],
-        "xanchor": "left" if place < 0.2 else "right" if place > 0.8 else "center",
+        "xanchor": caption_side(rule, figure),
         "y": 1,
         "yref": "paper",
         "yanchor": "bottom",

@@ -1,0 +1,97 @@
+"""The report that one click makes of an analysis: what a paper needs, then a supplement."""
+
+from collections.abc import Iterable
+
+from django.utils.text import slugify
+
+from analyses.render.paper.parts import Heading, Paper, Paragraph, Part
+from analyses.render.paper.typesetter import NEW_PARAGRAPH, Typesetter, is_warning, lists_rows
+from analyses.study import Study
+from analyses.writeup import draft
+from logitcore import __version__
+from logitcore.document import Block, Document, Headline, Notice, Prose, Table
+from logitcore.model.formula import write_formula
+from logitcore.results import OVERVIEW, SECTIONS, TABS
+from logitcore.wording import listed, quoted
+
+MAIN = (
+    *("curves", "probability_plot", "coefficients", "term_tests", "odds_ratios", "forest"),
+    *("random_effects", "comparison", "averaged", "effective_doses", "summary"),
+)
+MAX_LISTED_ROWS = 60  # a longer list of the data's rows is for a spreadsheet
+SOFTWARE = f"Made with Logitweb {__version__}."
+
+
+def by_tab(document: Document) -> dict[str, list[Block]]:
+    """Each block once, under the first tab that shows it."""
+    found: dict[str, list[Block]] = {tab: [] for tab in TABS}
+    latest = {block.id: block for block in document.blocks}
+    for section in SECTIONS:
+        ids = [block.id for block in document.sections.get(section.name, [])]
+        found[section.tab] += [latest.pop(name) for name in ids if name in latest]
+    return found
+
+
+def warnings_in(document: Document) -> list[Notice]:
+    """What must be known about the fit before any of its numbers."""
+    verdict = [block for block in document.blocks if block.id == "verdict"]
+    return list(filter(is_warning, [*document.sections[OVERVIEW.name], *verdict]))
+
+
+def drafted_sections(study: Study) -> list[Prose]:
+    """Methods, results and references as one block each, under ids that any run of theirs has."""
+    sections: list[Prose] = []
+    for block in draft(study):
+        if isinstance(block, Prose) and block.title:
+            sections.append(block.model_copy(update={"id": slugify(block.title)}))
+        elif isinstance(block, Prose):
+            sections[-1].sentences += [NEW_PARAGRAPH, *block.sentences]
+    return sections
+
+
+def manuscript(study: Study) -> Paper:
+    document, typesetter = study.document, Typesetter()
+    headline, *notices = document.sections[OVERVIEW.name]
+    assert isinstance(headline, Headline)
+    blocks, tabs, warnings = (
+        {b.id: b for b in document.blocks},
+        by_tab(document),
+        warnings_in(document),
+    )
+    tabs["summary"][:0] = notices
+    main = [blocks[name] for name in MAIN if name in blocks]
+
+    def set_out(blocks: Iterable[Block]) -> list[Part]:
+        return [part for block in blocks for part in typesetter.headed(block, 1)]
+
+    parts = [
+        Paragraph.of(f"{headline.text}: {headline.detail}"),
+        Paragraph.of(write_formula(study.spec), "code"),
+        *set_out([*warnings, *drafted_sections(study)]),
+        *[Heading.of("Tables and figures")] * bool(main),
+        *set_out(main),
+        *_supplement(tabs, {"effects", *(block.id for block in [*warnings, *main])}),
+        Paragraph.of(f"{study.credit} {SOFTWARE}".strip(), "small"),
+    ]
+    return Paper(title=study.title, byline=f"Data: {study.file_name}", parts=parts)
+
+
+def _supplement(tabs: dict[str, list[Block]], shown: set[str]) -> list[Part]:
+    typesetter = Typesetter("S")
+    parts: list[Part] = []
+    too_long: list[str] = []
+    for tab, blocks in tabs.items():
+        rest = [block for block in blocks if block.id not in shown]
+        too_long += [block.title for block in rest if isinstance(block, Table) and _is_long(block)]
+        kept = [block for block in rest if not (isinstance(block, Table) and _is_long(block))]
+        section = [part for block in kept for part in typesetter.headed(block, 3)]
+        parts += [Heading.of(TABS[tab], 2), *section] if section else []
+    if too_long:
+        names = listed(map(quoted, too_long), len(too_long))
+        where = "Each can be downloaded from the analysis, or added to a report."
+        parts.append(Paragraph.of(f"Left out as detail: {names}. {where}", "small"))
+    return [Heading.of("Supplement", new_page=True), *parts] if parts else []
+
+
+def _is_long(table: Table) -> bool:
+    return table.folded or (lists_rows(table) and len(table.rows) > MAX_LISTED_ROWS)
