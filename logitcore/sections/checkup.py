@@ -1,8 +1,145 @@
-from collections.abc import Iterator
+"""The check-up: one line of verdict, the table of checks, and a card for each."""
 
-from logitcore.document import Block
+from collections.abc import Iterator
+from typing import Any
+
+from logitcore.checks.autocorrelation import holds_dates
+from logitcore.checks.examination import CHECKS, Examination, examine
+from logitcore.checks.finding import CAUTION_P, PROBLEM_P, Finding
+from logitcore.checks.subject import Subject
+from logitcore.document import Block, Column, Figure, Notice, Prose, Sentence, Setting, Table
+from logitcore.sections.checkup_changes import before_and_after
 from logitcore.sections.context import Context
+from logitcore.sections.patterns import without
+from logitcore.sections.remedies import for_separation, remedies
+from logitcore.wording import counted, p_equals, quoted
+
+MAX_VERDICT_FIXES = 5
+COLUMNS = [
+    Column(key="name", label="Check", kind="text"),
+    Column(key="verdict", label="Verdict", kind="verdict"),
+    Column(key="extent", label="Size", kind="text", help="How large the trouble is, if any."),
+    Column(key="finding", label="Finding", kind="text"),
+]
 
 
 def checkup(context: Context) -> Iterator[Block]:
-    yield from ()
+    exam = examine(Subject(context.spec, context.fit, context.caption))
+    yield _verdict(context, exam)
+    yield from before_and_after(context, exam)
+    yield from without(context)
+    for check in exam.flagged:
+        yield from _cards(context, exam, check)
+    yield Table(
+        id="checkup",
+        title="Every check",
+        columns=COLUMNS,
+        rows=[_row(check, found) for check, found in exam.findings.items()],
+        notes=[
+            f"A problem is large enough to matter and has p < {PROBLEM_P}, after allowing for all "
+            f"that its check tried; a caution has p < {CAUTION_P}. Simulations use seed "
+            f"{context.spec.bootstrap.seed}. No check can show that a model is right."
+        ],
+    )
+    yield _where_and_when(context)
+    for check, found in exam.findings.items():
+        if found.verdict == "ok":
+            yield from _cards(context, exam, check)
+
+
+def _row(check: str, found: Finding) -> dict[str, Any]:
+    return {
+        "check": check,
+        "name": CHECKS[check].name,
+        "verdict": found.verdict,
+        "size": found.size,
+        "extent": found.extent,
+        "p": found.p,
+        "finding": found.sentence,
+    }
+
+
+def _verdict(context: Context, exam: Examination) -> Notice:
+    verdicts = [found.verdict for found in exam.findings.values()]
+    made = counted(len(verdicts) - verdicts.count("not_applicable"), "check")
+    if not exam.flagged:
+        return Notice(id="verdict", level="ok", text=f"No problems found in {made}.")
+    leader = exam.findings[exam.flagged[0]]
+    tally = " and ".join(
+        counted(verdicts.count(kind), kind) for kind in ("problem", "caution") if kind in verdicts
+    )
+    explains = any(map(exam.may_follow, exam.flagged))
+    opening = "Likeliest cause: " if explains else "First: " if len(exam.flagged) > 1 else ""
+    joint = f". {opening}" if opening else ": "
+    offered = remedies(context, leader.fixes)
+    if exam.flagged[0] == "separation" and not context.fit.penalised:  # its own notice has these
+        beside = for_separation(context)
+        offered = [remedy for remedy in offered if remedy not in beside]
+    return Notice(
+        id="verdict",
+        level="problem" if leader.verdict == "problem" else "caution",
+        text=f"{tally} in {made}{joint}{leader.brief}.",
+        remedies=offered[:MAX_VERDICT_FIXES],
+    )
+
+
+def _cards(context: Context, exam: Examination, check: str) -> Iterator[Block]:
+    found, name = exam.findings[check], CHECKS[check].name
+    sentences = [Sentence(before=found.sentence)]
+    if found.flagged and exam.may_follow(check):
+        after = f": {exam.findings[exam.flagged[0]].brief}. Mend that first."
+        sentences.append(Sentence(before="This ", stressed="may be only a symptom", after=after))
+    notes = [CHECKS[check].meaning]
+    if found.extent:
+        chance = "" if found.p is None else f" ({p_equals(found.p)})"
+        notes.append(f"Size: {found.extent}{chance}.")
+    if context.fit.has_likelihood:
+        gains = (fix for fix in found.fixes if (fix.gain or 0) >= 1)
+        notes += [f"{quoted(fix.label)} lowers AIC by {fix.gain:,.0f}." for fix in gains]
+    yield Prose(
+        id=f"check_{check}",
+        title=name,
+        verdict=found.verdict,
+        sentences=sentences,
+        remedies=remedies(context, found.fixes),
+        notes=notes,
+    )
+    if picture := found.picture:
+        title = f"{picture.y.label} by {picture.x.label}" if picture.y.label else picture.x.label
+        yield Figure(
+            id=f"evidence_{check}",
+            title=f"{name}: figure",
+            alt=f"{title}. {found.sentence}",
+            x=picture.x,
+            y=picture.y,
+            marks=picture.marks,
+            legend=picture.legend,
+            size_label=picture.size_label,
+            notes=[picture.reading],
+            compact=True,
+        )
+
+
+def _where_and_when(context: Context) -> Table:
+    """A table with no rows, since it is only there for its controls."""
+    spec, columns = context.spec, context.table.columns
+    others = [name for name in columns if name not in spec.outcome.columns]
+    numbers = [name for name in others if columns[name].numbers is not None]
+    times = [name for name in others if name in numbers or holds_dates(columns[name])]
+    choices = {"x": ("East or longitude", numbers), "y": ("North or latitude", numbers)}
+    return Table(
+        id="where_and_when",
+        title="Where and when",
+        columns=[],
+        rows=[],
+        settings=[
+            Setting(
+                field=f"checkup.{field}",
+                label=label,
+                value=getattr(spec.checkup, field),
+                options={"": "none"} | {name: name for name in names},
+            )
+            for field, (label, names) in (choices | {"time": ("Time or date", times)}).items()
+        ],
+        notes=["Name these columns to check whether rows near in space or in time are alike."],
+    )

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from logitcore.checks.degeneracy import describe_aliasing, describe_separation
 from logitcore.document import Block, Headline, Notice
 from logitcore.sections.context import Context
-from logitcore.sections.degeneracy import describe_aliasing, describe_separation
 from logitcore.sections.grouping import cautions
 from logitcore.sections.remedies import for_overdispersion, for_separation
 from logitcore.wording import counted, number, percent, row_list
@@ -21,7 +21,7 @@ def overview(context: Context) -> Iterator[Block]:
             id="separation",
             level="caution",
             text=describe_separation(fit),
-            remedies=[] if fit.penalised else list(for_separation(context)),
+            remedies=[] if fit.penalised else for_separation(context),
         )
     if fit.whole.basis.redundant.any():
         yield Notice(id="aliased", level="caution", text=describe_aliasing(fit))

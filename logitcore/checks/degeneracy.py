@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit, surface_of
 from logitcore.methods.estimates import coefficient_weights
 from logitcore.model.design import Design, group_rows
@@ -52,9 +53,16 @@ def _causes(fit: Fit, term: Term) -> Iterator[str]:
         yield from _uniform_cells(design, term)
     elif len(term) == 1:
         values, counts = design.values[term[0]], design.counts
-        won, lost = values[counts.successes > 0], values[counts.successes < counts.trials]
-        if values.min() < values.max() and (won.min() >= lost.max() or won.max() <= lost.min()):
+        if splits_outcome(values, counts.successes, counts.trials):
             yield f"a threshold in {variables[0].label} divides the successes from the failures"
+
+
+def splits_outcome(values: Floats, successes: Floats, trials: Floats) -> bool:
+    """Whether a threshold has all the successes on one side, and all the failures on the other."""
+    won, lost = values[successes > 0], values[successes < trials]
+    if not (len(won) and len(lost)) or values.min() == values.max():
+        return False
+    return bool(won.min() >= lost.max() or won.max() <= lost.min())
 
 
 def _uniform_cells(design: Design, term: Term) -> Iterator[str]:
@@ -67,11 +75,16 @@ def _uniform_cells(design: Design, term: Term) -> Iterator[str]:
             yield f"there are no {'failures' if share else 'successes'} for {cell}"
 
 
+def entangled_terms(fit: Fit) -> list[Term]:
+    recipe = fit.design.recipe
+    entangled = ~fit.whole.basis.estimable(np.eye(len(recipe.names)))
+    return [term for term, columns in recipe.term_columns.items() if entangled[columns].any()]
+
+
 def describe_aliasing(fit: Fit) -> str:
     recipe, basis = fit.design.recipe, fit.whole.basis
     lost = [name for name, gone in zip(recipe.names, basis.redundant, strict=True) if gone]
-    entangled = ~basis.estimable(np.eye(len(recipe.names)))
-    terms = [term for term, columns in recipe.term_columns.items() if entangled[columns].any()]
+    terms = entangled_terms(fit)
     text = f"Not estimable, and left out of the fit: {listed(lost)}. "
     if empty := [cell for term in recipe.terms for cell in _empty_cells(fit.design, term)]:
         return text + f"There are no rows for {listed(empty)}."

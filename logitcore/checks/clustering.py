@@ -1,0 +1,178 @@
+"""Residuals that are alike within the levels of a column that the model leaves out."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from heapq import nlargest
+
+import numpy as np
+from scipy import sparse
+
+from logitcore.arrays import Floats, Ints
+from logitcore.checks.finding import (
+    Finding,
+    Fix,
+    Picture,
+    among,
+    best_gain,
+    judge,
+    not_applicable,
+    simulated_p,
+)
+from logitcore.checks.misfit import NO_RESIDUALS
+from logitcore.checks.pictures import BARS, EXCESS, excess_mark, guide
+from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
+from logitcore.checks.subject import Subject
+from logitcore.checks.working import Working, summing
+from logitcore.document import Axis
+from logitcore.fitting.marginal.mixed import MixedFit
+from logitcore.methods.variances import covariance_of
+from logitcore.model.editing import with_groups
+from logitcore.model.spec import GroupTerm
+from logitcore.wording import counted, number
+
+SHORTLIST = 6  # the columns whose null distributions are simulated
+PRIOR_PRECISION = 2  # of a group's effect; it keeps one lone event from passing for a cluster
+MATERIAL_SPREAD = 0.25
+MIN_SHARING_ROWS = 4
+MAX_DRAWN = 60
+
+
+@dataclass(frozen=True, eq=False)
+class _Candidate:
+    working: Working
+    spare: Spare
+
+    @cached_property
+    def codes(self) -> Ints:
+        """A row with a missing level is a group of its own."""
+        assert self.spare.codes is not None
+        missing = self.spare.codes < 0
+        return np.where(missing, self.spare.count + missing.cumsum() - 1, self.spare.codes)
+
+    @cached_property
+    def weights(self) -> Floats:
+        return np.bincount(self.codes, self.working.weights).astype(float)
+
+    @cached_property
+    def _summing(self) -> sparse.csr_array:
+        return summing(self.codes)
+
+    def parts(self, scores: Floats) -> Floats:
+        """From (rows, batch): the squares of the groups' sums, and the sums of their squares.
+
+        Their ratio grows with clustering, and not with variation that is the rows' own.
+        """
+        shares = 1 / (self.weights + PRIOR_PRECISION)
+        return np.array([shares @ (self._summing @ scores) ** 2, shares[self.codes] @ scores**2])
+
+    @cached_property
+    def observed(self) -> Floats:
+        scores = self.working.scores[:, None]
+        if self.spare.numbers is not None:  # a steady trend in a number is a missing predictor
+            values = self.spare.numbers - self.spare.numbers.mean()
+            left = self.working.left_by(values[:, None])
+            if (room := values @ left[:, 0]) > 1e-8 * (self.working.weights @ values**2):
+                scores = scores - left * (values @ scores) / room
+        return self.parts(scores)[:, 0] + 1e-300
+
+    @property
+    def promise(self) -> float:
+        """Roughly in standard deviations."""
+        between, within = self.observed
+        return (between / within - 1) * np.sqrt(len(self.weights))
+
+    @cached_property
+    def null(self) -> Floats:
+        return np.hstack([self.parts(scores) for scores in self.working.simulated]) + 1e-300
+
+    @property
+    def p(self) -> float:
+        return simulated_p(np.divide(*self.observed), np.divide(*self.null))
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of the groups' effects, by moments."""
+        between, within = self.observed
+        extra = between - within * np.divide(*self.null).mean()
+        weights = self.weights
+        return float(np.sqrt(max(extra, 0) / (weights**2 / (weights + PRIOR_PRECISION)).sum()))
+
+
+def clustering(subject: Subject) -> Finding:
+    if subject.fit.separated.all():
+        return not_applicable(NO_RESIDUALS)
+    working, tried = subject.working, 0
+    best: list[_Candidate] = []
+    for spare in spare_columns(subject):
+        if _could_group(subject, spare) and not restates_outcome(subject, spare):
+            tried += 1
+            best = nlargest(SHORTLIST, [*best, _Candidate(working, spare)], lambda c: c.promise)
+    if not best:
+        return not_applicable("No other column puts the rows into five or more groups.")
+    found = min(best, key=lambda c: (max(c.p, 1e-12), -c.promise))
+    name, p, spread = found.spare.name, among(found.p, tried), found.spread
+    finding = Finding(
+        judge(p, spread, MATERIAL_SPREAD),
+        f"Residuals do not cluster by the {counted(tried, 'other column')} that could be a group.",
+        size=spread,
+        extent=f"SD {number(spread, 2)} among {name}",
+        p=p,
+        picture=_picture(subject, found),
+    )
+    if not finding.flagged:
+        return finding
+    spec = subject.spec.replace(method="binomial", pool=False)
+    if spec.groups:
+        spec = spec.replace(quadrature=min(spec.quadrature, 1))
+    grouped = with_groups(spec, [*spec.groups, GroupTerm(factors=(name,))])
+    fixes = subject.tried([Fix(f"Add {name} as a group{found.spare.caveat}", grouped)])
+    # The estimate by moments falls short of a large spread, so a fitted one is better.
+    how_much = f"{number(spread, 2)} or more"
+    if fixes and isinstance(fit := fixes[0].fit, MixedFit):
+        [own] = (c for c in fit.structure.components if c.groups.name == name)
+        spread = float(np.sqrt(covariance_of(fit, own)[0, 0]))
+        how_much = number(spread, 2)
+    return replace(
+        finding,
+        size=spread,
+        extent=f"SD {number(spread, 2)} among {name}",
+        sentence=f"Rows with the same {name} are alike: its {found.spare.count:,} groups differ "
+        f"with a standard deviation of {how_much} on the {subject.fit.link.scale} "
+        "scale. The model treats them as independent, so its intervals may be too narrow.",
+        brief=f"rows with the same {name} are alike",
+        evidence=best_gain(fixes, found.observed[0] - found.null[0].mean()),
+        fixes=fixes,
+    )
+
+
+def _could_group(subject: Subject, spare: Spare) -> bool:
+    """It has groups enough, and is not one of the model's own categories under another name."""
+    if spare.codes is None or spare.count < MIN_GROUPS:
+        return False
+    design, known = subject.fit.design, spare.codes >= 0
+    if known.sum() - spare.count < max(MIN_SHARING_ROWS, known.sum() / 4):
+        return False
+    member = np.empty(spare.count, np.intp)
+    member[spare.codes[known]] = subject.working.rows[known]
+    rows, members = subject.working.rows[known], member[spare.codes[known]]
+    own = {text: len(v.levels) for text, v in design.recipe.variables.items()}
+    own |= {groups.key: len(groups.levels) for groups in design.groups}
+    return not any(
+        count == spare.count and (design.values[key][rows] == design.values[key][members]).all()
+        for key, count in own.items()
+    )
+
+
+def _picture(subject: Subject, found: _Candidate) -> Picture:
+    spare = found.spare
+    assert spare.codes is not None
+    drawn = np.isin(
+        spare.codes, np.argsort(-found.weights[: spare.count], kind="stable")[:MAX_DRAWN]
+    )
+    mark = excess_mark(subject.working, spare.codes, spare.levels, drawn)
+    in_order = [level for _, level in sorted(zip(mark.y, mark.x, strict=True))]
+    reading = f"With no clustering, nearly every bar crosses the dashed line. {BARS}"
+    if spare.count > MAX_DRAWN:
+        reading += f" Drawn: the largest {MAX_DRAWN} of {spare.count:,} groups."
+    axis = Axis(label=subject.caption(spare.name), categories=in_order)
+    return Picture(axis, EXCESS, [guide(y=[0]), mark], reading)

@@ -1,0 +1,163 @@
+"""A few rows, or patterns, that decide a conclusion. Suspects are confirmed by refitting."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.special import chdtrc, comb, xlogy
+
+from logitcore.arrays import Floats, Ints
+from logitcore.checks.finding import Finding, Fix, Picture, among, not_applicable
+from logitcore.checks.misfit import NO_RESIDUALS
+from logitcore.checks.pictures import guide
+from logitcore.checks.subject import Subject
+from logitcore.document import Axis, Mark
+from logitcore.errors import Refusal
+from logitcore.fitting.estimators import fit_design
+from logitcore.fitting.fit import Fit
+from logitcore.methods.estimates import coefficient_weights, estimate, p_values
+from logitcore.methods.influence import influence as measure_influence
+from logitcore.wording import number, p_equals, row_list
+
+MAX_SUSPECTS = 3
+UNITS_A_SUSPECT = 8
+MAX_SHARE_OF_TRIALS = 0.2
+SUSPECT_PULL = 0.5  # standard errors, by the one-step estimate
+LARGE_SHIFT, HUGE_SHIFT = 1, 2  # standard errors
+SIGNIFICANT, CLEARLY_NOT = 0.05, 0.2
+OUTLYING_P = 0.01
+MAX_POINTS = 300
+
+
+@dataclass(frozen=True)
+class _Removal:
+    """What becomes of the coefficient that matters most, without some rows."""
+
+    rows: Ints
+    name: str
+    before: float
+    after: float
+    shift: float  # in standard errors
+    p_before: float
+    p_after: float
+    p_outlying: float  # that some such set of rows would fit this badly by chance
+    gain: float
+
+    @property
+    def overturns(self) -> bool:
+        low, high = sorted((self.p_before, self.p_after))
+        return low < SIGNIFICANT and (high > CLEARLY_NOT or self.before * self.after < 0)
+
+    @property
+    def gravity(self) -> int:
+        """2 for a problem, and 1 for a caution."""
+        crosses = (self.p_before < SIGNIFICANT) != (self.p_after < SIGNIFICANT)
+        if self.shift < LARGE_SHIFT:
+            return 0
+        if self.p_outlying < OUTLYING_P:
+            return 2 if crosses or self.overturns or self.shift > HUGE_SHIFT else 1
+        return int(self.overturns and self.shift > 1.5 * LARGE_SHIFT)
+
+
+def influence(subject: Subject) -> Finding:
+    fit, units = subject.fit, subject.fit.design.units
+    if fit.separated.all():
+        return not_applicable(NO_RESIDUALS)
+    pulls = np.sqrt(np.nan_to_num(measure_influence(fit).delta_beta))
+    if len(pulls) < UNITS_A_SUSPECT or not pulls.any():
+        noun = "covariate patterns" if units.pooled else "rows"
+        return not_applicable(f"There are so few {noun} that the model needs every one.")
+    pulls /= np.sqrt(1 if fit.dispersion else subject.working.scale_without(0, 0)[0])
+    found = Finding(
+        "ok",
+        "No conclusion rests on a few rows.",
+        size=float(pulls.max()),
+        extent=f"largest pull {number(pulls.max(), 2)} SE",
+        picture=_picture(subject, pulls),
+    )
+    worst = max(_removals(subject, pulls), key=lambda r: (r.gravity, r.gain), default=None)
+    if not worst or not worst.gravity:
+        return found
+    spec, rows = subject.spec, row_list(worst.rows)
+    first = np.unique(units.of_row[np.isin(fit.design.rows, worst.rows)], return_index=True)[1]
+    view = spec.view.replace(without=tuple(worst.rows[first].tolist()))
+    return replace(
+        found,
+        verdict="problem" if worst.gravity == 2 else "caution",
+        sentence=f"Without {rows}, the coefficient of {worst.name} goes from "
+        f"{number(worst.before)} ({p_equals(worst.p_before)}) to {number(worst.after)} "
+        f"({p_equals(worst.p_after)}). Check for a recording error. If there is none, keep the "
+        "data and report both fits.",
+        brief=f"the effect of {worst.name} depends on {rows}",
+        size=worst.shift,
+        extent=f"shift of {number(worst.shift, 2)} SE",
+        p=worst.p_outlying,
+        evidence=worst.gain,
+        fixes=(Fix(f"Refit without {rows}, side by side", spec.replace(view=view)),),
+    )
+
+
+def _removals(subject: Subject, pulls: Floats) -> Iterator[_Removal]:
+    """Of the strongest, then of the two strongest, and so on."""
+    fit, units = subject.fit, subject.fit.design.units
+    most = min(MAX_SUSPECTS, len(pulls) // UNITS_A_SUSPECT)
+    suspects = np.argsort(-pulls, kind="stable")[:most]
+    for count in range(1, most + 1):
+        chosen = suspects[:count]
+        too_many = units.trials[chosen].sum() > MAX_SHARE_OF_TRIALS * units.trials.sum()
+        if pulls[chosen[-1]] < SUSPECT_PULL or too_many:
+            return
+        dropped = np.isin(units.of_row, chosen)
+        with suppress(Refusal):
+            refit = fit_design(fit.design.without(dropped), subject.spec)
+            if refit.separated.any() == fit.separated.any():
+                yield from _shifts(subject, refit, fit.design.rows[dropped], count)
+
+
+def _shifts(subject: Subject, refit: Fit, rows: Ints, count: int) -> Iterator[_Removal]:
+    fit, recipe = subject.fit, subject.fit.design.recipe
+    fall = max(_lack_of_fit(fit) - _lack_of_fit(refit), 0)
+    scale, _ = subject.working.scale_without(fall, count)
+    sets = comb(len(fit.design.units.trials), count)
+    p_outlying = among(chdtrc(count, fall / scale), sets)
+    before, after = (estimate(f, coefficient_weights(fit), "wald", 0) for f in (fit, refit))
+    p_before, p_after = (
+        p_values(fit, before.value / before.se),
+        p_values(refit, after.value / after.se),
+    )
+    errors = np.maximum(before.se, after.se) * np.sqrt(1 if fit.dispersion else scale)
+    shifts = abs(after.value - before.value) / errors
+    for i, name in enumerate(recipe.names):
+        if np.isfinite(shifts[i]) and (i or not recipe.intercept or not recipe.terms):
+            numbers = before.value[i], after.value[i], shifts[i], p_before[i], p_after[i]
+            yield _Removal(rows, name, *numbers, p_outlying, fall - 2 * np.log(sets))
+
+
+def _lack_of_fit(fit: Fit) -> float:
+    """The deviance from a model that follows every unit."""
+    units = fit.design.units
+    shares = units.successes / units.trials
+    best = xlogy(units.successes, shares) + xlogy(units.trials - units.successes, 1 - shares)
+    return 2 * (best.sum() - fit.trial_log_likelihood)
+
+
+def _picture(subject: Subject, pulls: Floats) -> Picture:
+    design = subject.fit.design
+    drawn = np.argsort(-pulls, kind="stable")[:MAX_POINTS]
+    rows = design.rows[design.patterns.first[drawn] if design.units.pooled else drawn]
+    mark = Mark(
+        kind="points",
+        name="Pull",
+        x=rows,
+        y=pulls[drawn],
+        size=design.units.trials[drawn],
+        labels=[f"Row {row}" for row in rows],
+    )
+    return Picture(
+        Axis(label="Row"),
+        Axis(label="Pull on the estimates (SEs)"),
+        [guide(y=[LARGE_SHIFT]), mark],
+        "Look for a few points far above the rest."
+        + f" Drawn: the {MAX_POINTS} strongest." * (len(pulls) > MAX_POINTS),
+    )

@@ -1,0 +1,80 @@
+"""The wrong link, or a misfit along the fitted values that no other link mends."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from logitcore.arrays import Floats
+from logitcore.checks.finding import MIN_GAIN, Finding, Fix, not_applicable
+from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.pictures import residual_picture
+from logitcore.checks.subject import Subject
+from logitcore.checks.working import ScoreTest
+from logitcore.fitting.links import LINKS, Link
+
+EXTREME_CHANCE = 0.002  # beyond this, a lone surprise would decide the test
+
+
+def link(subject: Subject) -> Finding:
+    fit, working = subject.fit, subject.working
+    if fit.separated.all():
+        return not_applicable(NO_RESIDUALS)
+    # Without the group effects, which echo the very outcomes that are to be tested.
+    fixed = fit.link.probability(fit.surface.likelihood.eta(fit.position))[working.pattern]
+    chances = fixed.clip(min(EXTREME_CHANCE, np.median(fixed) / 20), 1 - EXTREME_CHANCE)
+    others = {name: other for name, other in LINKS.items() if other is not fit.link}
+    tests = {
+        name: working.test(_towards(subject, other, chances)) for name, other in others.items()
+    }
+    if not (known := {name: test for name, test in tests.items() if test}):
+        return not_applicable("The model is free to match the data whatever its link.")
+    best = min(known.values(), key=lambda test: test.p)
+    found = judged(subject, best, len(known), _fixes(subject, known))
+    fixes = tuple(fix for fix in found.fixes if fix.gain is None or fix.gain > MIN_GAIN)
+    label = "Fitted chance" + " in a typical group" * bool(fit.design.groups)
+    reading = "With the right link, the points follow the dashed line from end to end."
+    found = replace(found, picture=residual_picture(working, label, fixed, (), reading))
+    name = fit.link.name
+    if not found.flagged:
+        return replace(found, sentence=f"The {name} link suits both low and high chances.")
+    if not fixes:
+        return replace(
+            found,
+            sentence="The model misses the data in a pattern that runs from low to high chances, "
+            f"and no other link is on offer that mends it. {how_far(found)} "
+            "Look for a bend or an interaction.",
+            brief="the model does not follow the data from low to high chances",
+            evidence=best.gain / 2,
+            fixes=(),
+        )
+    better = fixes[0].spec.link
+    return replace(
+        found,
+        sentence=f"The chances do not rise in the S shape of the {name} link, and the {better} "
+        f"follows them better. {how_far(found)}"
+        + " Another link gives no odds ratios."
+        * (name == "logit"),
+        brief=f"the {name} link has the wrong shape",
+        fixes=fixes,
+    )
+
+
+def _towards(subject: Subject, other: Link, chances: Floats) -> Floats:
+    """The change to the linear predictor, as (rows, 1), that the other link would make."""
+    own, trials = subject.fit.link, subject.working.trials
+    eta, theirs = own.quantile(chances), other.quantile(chances)
+    stretch = other.slope(theirs) / own.slope(eta)
+    roots = np.sqrt(trials * other.information(theirs))
+    line = np.column_stack([np.ones(len(eta)), eta])
+    nearest = line @ np.linalg.lstsq(line * roots[:, None], theirs * roots)[0]
+    gaps = nearest - theirs
+    return np.where(abs(gaps) > 1e-9, gaps * stretch, 0)[:, None]
+
+
+def _fixes(subject: Subject, tests: dict[str, ScoreTest]) -> Iterator[Fix]:
+    spec = subject.spec
+    if not (spec.case_control or subject.fit.penalised):
+        for name in sorted(tests, key=lambda name: tests[name].p):
+            if tests[name].direction > 0:
+                yield Fix(f"Use the {name} link", spec.replace(link=name))

@@ -1,0 +1,70 @@
+"""A column, left out of the model, that would make a useful predictor."""
+
+from dataclasses import replace
+from heapq import nsmallest
+
+import numpy as np
+
+from logitcore.checks.finding import Finding, Fix, not_applicable
+from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.pictures import residual_picture
+from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
+from logitcore.checks.subject import Subject
+from logitcore.checks.working import ScoreTest
+from logitcore.model.editing import with_terms
+from logitcore.model.syntax import Name
+from logitcore.wording import counted
+
+SHORTLIST = 8
+
+
+def omitted(subject: Subject) -> Finding:
+    """Leaving a predictor out is the user's right, so it is a problem only where that is the
+    main cause of extra variation."""
+    if subject.fit.separated.all():
+        return not_applicable(NO_RESIDUALS)
+    working, tried = subject.working, 0
+    best: list[tuple[ScoreTest, Spare]] = []
+    for spare in spare_columns(subject):
+        if test := _test(subject, spare):
+            tried += 1
+            best = nsmallest(SHORTLIST, [*best, (test, spare)], lambda b: (b[0].p, -b[0].gain))
+    if not (first := next((b for b in best if not restates_outcome(subject, b[1])), None)):
+        return not_applicable("The table has no other column that could be a predictor.")
+    test, spare = first
+    name = Name(spare.name)
+    as_label = spare.numbers is None and spare.column.numbers is not None
+    term = (f"factor({name})" if as_label else str(name),)
+    spec = with_terms(subject.spec, [*subject.spec.terms, term])
+    fix = Fix(f"Add {spare.name}{spare.caveat}", spec)
+    found = judged(subject, test, tried, [fix])
+    values, levels = spare.numbers, []
+    if values is None:
+        assert spare.codes is not None
+        levels = spare.levels + ["(missing)"] * bool(spare.caveat)
+        values = spare.codes % len(levels) * 1.0
+    reading = "A trend, or a step, is an effect that the model lacks."
+    picture = residual_picture(working, subject.caption(spare.name), values, levels, reading)
+    found = replace(found, picture=picture)
+    if not found.flagged:
+        sentence = (
+            f"Nothing is gained from the {counted(tried, 'other column')} tried as a predictor."
+        )
+        return replace(found, sentence=sentence)
+    scale, _ = working.scale_without(0, 0)
+    overdispersed = scale > 1.5 and 2 * test.statistic > working.pearson - working.df
+    return replace(
+        found,
+        verdict=found.verdict if overdispersed else "caution",
+        sentence=f"{spare.name} is not in the model, and explains part of what the model misses. "
+        f"{how_far(found)} Add it if it could be a cause of the outcome, and not a consequence.",
+        brief=f"{spare.name} matters and is not in the model",
+    )
+
+
+def _test(subject: Subject, spare: Spare) -> ScoreTest | None:
+    if spare.numbers is not None:
+        return subject.working.test(spare.numbers[:, None])
+    if spare.codes is None or not 1 < spare.count < MIN_GROUPS:
+        return None
+    return subject.working.test((spare.codes[:, None] == np.arange(1, spare.count)) * 1.0)

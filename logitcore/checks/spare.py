@@ -1,0 +1,103 @@
+"""The columns that a model leaves out, as candidates for what it lacks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from logitcore.arrays import Floats, Ints
+from logitcore.checks.degeneracy import splits_outcome
+from logitcore.checks.subject import Subject
+from logitcore.data.table import Column
+
+MIN_GROUPS = 5  # a column with fewer levels makes a better predictor than a group
+MAX_MISSING_SHARE = 0.2
+SAME_AS_OUTCOME = 0.97  # a rank correlation
+# Whole numbers under such a name are labels, and have no trend.
+LABEL_WORDS = re.compile(
+    r"^(site|block|plot|transect|quadrat|location|station|herd|brood|nest|tank|cage|batch|rep"
+    r"|replicate|observer|individual|subject|group)s?([ ._]?(no|nr|num|number|code))?$"
+    r"|(^|[ ._])id$",
+    re.I,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Spare:
+    """On the working rows."""
+
+    column: Column
+    rows: Ints  # positions in the table
+    numbers: Floats | None  # with the mean in place of a missing one
+    codes: Ints | None  # for text and whole numbers, by first appearance; -1 where missing
+
+    @property
+    def name(self) -> str:
+        return self.column.name
+
+    @property
+    def count(self) -> int:
+        return 0 if self.codes is None else int(self.codes.max()) + 1
+
+    @property
+    def levels(self) -> list[str]:
+        assert self.codes is not None
+        first = np.unique(self.codes, return_index=True)[1][-self.count :]
+        return self.column.text.iloc[self.rows[first]].tolist()
+
+    @property
+    def caveat(self) -> str:
+        """For the label of a fix that uses the column."""
+        lost = np.count_nonzero(self.column.missing[self.rows])
+        return f" (missing in {lost:,} of the rows)" * bool(lost)
+
+
+def spare_columns(subject: Subject) -> Iterator[Spare]:
+    """One at a time, since a wide table's would not all fit in memory."""
+    design, named = subject.fit.design, subject.spec.checkup
+    rows = np.flatnonzero(design.kept)[subject.working.rows]
+    used = {*subject.spec.columns, named.x, named.y, named.time}
+    for name, column in design.table.columns.items():
+        if name in used or column.missing[rows].mean() > MAX_MISSING_SHARE or len(column.strays):
+            continue
+        if column.numbers is None or LABEL_WORDS.search(name):
+            yield Spare(column, rows, None, pd.factorize(column.text.iloc[rows])[0])
+            continue
+        numbers = column.numbers[rows]
+        known = numbers[~np.isnan(numbers)]
+        whole = (known == known.round()).all()
+        counts_rows = whole and np.median(abs(np.diff(known, prepend=0))) == 1 and _rising(known)
+        if not counts_rows and abs(known).max() < 1e100:
+            codes = pd.factorize(numbers)[0] if whole else None
+            yield Spare(column, rows, np.nan_to_num(numbers, nan=known.mean()), codes)
+
+
+def _rising(values: Floats) -> bool:
+    return bool((np.diff(values) > 0).all())
+
+
+def restates_outcome(subject: Subject, spare: Spare) -> bool:
+    """As the failures do, or a percentage, or the count behind a presence."""
+    successes, trials = subject.working.successes, subject.working.trials
+    if spare.codes is not None:
+        known = spare.codes >= 0
+        won, tried = (np.bincount(spare.codes[known], v[known]) for v in (successes, trials))
+        if ((won == 0) | (won == tried)).all() and (
+            spare.numbers is None or 2 * len(won) < len(known)
+        ):
+            return True
+    if spare.numbers is None:
+        return False
+    known = ~spare.column.missing[spare.rows]
+    numbers, successes, trials = spare.numbers[known], successes[known], trials[known]
+    if splits_outcome(numbers, successes, trials):
+        return True
+    versions = {
+        "own": numbers,
+        "won": successes,
+        "lost": trials - successes,
+        "share": successes / trials,
+    }
+    return bool((pd.DataFrame(versions).corr("spearman")["own"][1:].abs() > SAME_AS_OUTCOME).any())
