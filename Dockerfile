@@ -6,7 +6,7 @@ COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt
 COPY . .
 RUN pip install --no-cache-dir --no-deps . \
-    && useradd --create-home logitweb \
+    && useradd --create-home --uid 10001 logitweb \
     && install -d -o logitweb -m 700 /data
 
 USER logitweb

@@ -13,6 +13,8 @@ Logitweb: point-and-click logistic regression.
   logitweb start [--port N] [--data-dir DIR] [--no-browser]   run the web application
   logitweb analyse FILE --formula F [options]                 analyse a table in the terminal
   logitweb signin_link [EMAIL] [--data-dir DIR]               let someone who is locked out back in
+  logitweb backup FILE.zip [--data-dir DIR]                   save the database and files together
+  logitweb restore FILE.zip [--replace] [--data-dir DIR]      bring a backup back
 
 Add --help to a command for its options."""
 

@@ -66,7 +66,7 @@ def migrate() -> None:
 def safety_path(occasion: str, suffix: str) -> Path:
     folder = settings.DATA_DIR / "backups"
     folder.mkdir(exist_ok=True)
-    return folder / f"before-{occasion}-{timezone.now():%Y%m%d-%H%M%S}{suffix}"
+    return folder / f"before-{occasion}-{timezone.now():%Y%m%d-%H%M%S-%f}{suffix}"
 
 
 def _copy_embedded() -> Path:

@@ -9,18 +9,10 @@ from analyses import library
 from analyses.examples import EXAMPLES
 from analyses.forms import UploadForm
 from analyses.models import Analysis, Dataset
-from labs.access import MemberRequest, requires, signed_in
+from labs.access import MemberRequest, requires
 from labs.models import Lab, Role
 from logitcore.data.limits import MAX_FILE_BYTES
 from logitcore.errors import Refusal
-
-
-@signed_in
-def home(request: MemberRequest) -> HttpResponse:
-    lab = Lab.objects.filter(memberships__user=request.user).order_by("memberships").first()
-    if lab is None:
-        raise Http404
-    return redirect("lab", lab.pk)
 
 
 @requires(Role.VIEWER, Lab)
@@ -69,7 +61,6 @@ def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("", home, name="home"),
     path("labs/<uuid:key>/", lab_home, name="lab"),
     path("labs/<uuid:key>/upload/", upload, name="upload"),
     path("labs/<uuid:key>/examples/<slug:name>/", open_example, name="example"),

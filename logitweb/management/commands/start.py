@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.core.wsgi import get_wsgi_application
+from django.db import DatabaseError
 from filelock import FileLock, Timeout
 from waitress.server import create_server
 
@@ -40,15 +41,21 @@ class Command(BaseCommand):
                 raise CommandError(f"Logitweb is already running at {links.address()}") from None
             server = _listen(options["host"], options["port"])
             stack.callback(server.close)
-            if copy := upgrade():
-                self.stdout.write(f"The database was upgraded. It was first copied to {copy}")
-            call_command("clearsessions")
+            self._prepare_database()
             if not options["no_workers"]:
                 start_workers(stack)
             links.remember_address(f"http://127.0.0.1:{server.effective_port}")
             self._announce(open_browser=not options["no_browser"])
             gc.freeze()  # so that collections do not walk every loaded library during a click
             server.run()
+
+    def _prepare_database(self) -> None:
+        try:
+            if copy := upgrade():
+                self.stdout.write(f"The database was upgraded. It was first copied to {copy}")
+            call_command("clearsessions")
+        except DatabaseError as error:
+            raise CommandError(f"The database cannot be used: {error}") from None
 
     def _announce(self, open_browser: bool) -> None:
         url = links.address()

@@ -11,4 +11,3 @@ OBJECTS = {
 }
 ARGUMENTS = {"tab": "summary", "name": "lobsters", "block_id": "coefficients"}
 POSTED = {"job": {"part": "summary"}}
-OUTSIDE = {"home": "signed in"}
