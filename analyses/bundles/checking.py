@@ -16,8 +16,9 @@ def check_spec(spec: Spec, columns: Collection[str]) -> None:
     check_arithmetic(parse_expression(outcome.response), columns)
     if outcome.partner and not isinstance(trials := parse_expression(outcome.partner), Number):
         check_arithmetic(trials, columns)
-    if _meaning(read_formula(write_formula(spec), columns)) != _meaning(spec):
-        raise Refusal("Its terms are not those that its formula would give.", "formula")
+    for model in (spec, *(spec.replace(**dict(rival)) for rival in spec.compare.rivals)):
+        if _meaning(read_formula(write_formula(model), columns)) != _meaning(model):
+            raise Refusal("Its terms are not those that its formula would give.", "formula")
     if spec.before:
         if spec.before.before:
             raise Refusal("It has more than one earlier model.", "formula")

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt
 
 from logitcore.data.limits import MAX_COLUMNS
-from logitcore.data.options import Kind, Reading
+from logitcore.data.options import Decision, Kind, Reading
 from logitcore.frozen import Frozen
 from logitcore.model.spec import Spec
 from logitcore.preparation.steps import Steps
@@ -23,7 +23,11 @@ Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 class ColumnType(Frozen):
     name: Annotated[Text, Field(min_length=1)]
     kind: Kind
-    strays: tuple[NonNegativeInt, ...] = ()  # positions of cells that were not read as numbers
+    strays: tuple[NonNegativeInt, ...]  # positions of cells that were not read as numbers
+    order: tuple[str, ...]
+    is_date: bool
+    doubt: Text
+    origin: Text
 
 
 class Data(Frozen):
@@ -34,8 +38,8 @@ class Data(Frozen):
     as_read_sha256: Digest
     reading: Reading
     columns: tuple[ColumnType, ...] = Field(min_length=1, max_length=MAX_COLUMNS)
-    notes: tuple[Text, ...]
-    sheet: Text
+    decisions: tuple[Decision, ...]
+    found: Reading
     sheets: tuple[Text, ...]
 
 

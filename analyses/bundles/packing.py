@@ -20,9 +20,9 @@ from analyses.bundles.manifest import (
 from analyses.rscript import r_script
 from analyses.rscript.clean_csv import ROW_HEADING, write_csv
 from analyses.study import Study
-from analyses.writeup.preparation import step_sentence
 from logitcore import __version__
 from logitcore.model.formula import write_formula
+from logitcore.preparation.describing import describe_step
 
 LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels")
 
@@ -52,6 +52,10 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
             name=name,
             kind="category" if column.numbers is None else "number",
             strays=tuple(column.strays.tolist()),
+            order=column.order,
+            is_date=column.is_date,
+            doubt=column.doubt,
+            origin=column.origin,
         )
         for name, column in table.columns.items()
     )
@@ -63,8 +67,8 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
         as_read_sha256=hashlib.sha256(as_read).hexdigest(),
         reading=study.reading,
         columns=tuple(columns),
-        notes=table.notes,
-        sheet=table.sheet,
+        decisions=table.decisions,
+        found=table.found,
         sheets=table.sheets,
     )
     software = {"Logitweb": __version__, "Python": platform.python_version()}
@@ -108,7 +112,7 @@ def _readme(study: Study, manifest: Manifest) -> Iterator[str]:
         yield f"{name}: {', '.join(filter(None, [*about, kind]))}"
     if study.steps:
         yield "\nPREPARATION\n"
-        yield from (f"{n}. {step_sentence(step)}" for n, step in enumerate(study.steps, 1))
+        yield from (f"{n}. {describe_step(step)}" for n, step in enumerate(study.steps, 1))
     yield (
         "\nTO REPEAT THE ANALYSIS\n\n"
         "In R: unpack the zip, and run `Rscript analysis.R` in its folder.\n"

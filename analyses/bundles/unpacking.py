@@ -14,6 +14,7 @@ from pydantic import ValidationError
 
 from analyses.bundles.manifest import AS_READ, FORMAT, MANIFEST, ColumnType, Data, Manifest
 from analyses.rscript.clean_csv import read_csv
+from logitcore.arrays import Floats
 from logitcore.data.limits import check_shape
 from logitcore.data.table import Column, Table
 from logitcore.errors import Refusal
@@ -108,7 +109,11 @@ def _data_file(archive: ZipFile, path: str, digest: str) -> bytes:
 
 def _manifest(raw: bytes) -> Manifest:
     try:
-        return Manifest.model_validate_json(raw)
+        manifest = Manifest.model_validate_json(raw)
+        for decision in manifest.data.decisions:  # the data page offers these as buttons
+            for changes in decision.choices.values():
+                manifest.data.reading.changed(decision.column, changes)
+        return manifest
     except ValidationError as error:
         faults = error.errors()
     if any(
@@ -133,17 +138,20 @@ def _table(raw: bytes, data: Data) -> Table:
         raise damaged("two columns have the same name")
     if not len(rows) or (np.diff(rows, prepend=0) <= 0).any():
         raise damaged(f"the rows of {AS_READ} are not numbered in order")
-    return Table(columns, rows, data.notes, data.sheet, data.sheets)
+    return Table(columns, rows, data.decisions, data.found, data.sheets)
 
 
 def _column(about: ColumnType, cells: pa.Array) -> Column:
-    text = pd.Series(cells, dtype="str")
-    if about.kind == "category":
-        return Column(about.name, text, None)
+    numbers = _numbers(about, cells) if about.kind == "number" else None
+    described = about.model_dump(exclude={"kind", "strays"})
+    return Column(text=pd.Series(cells, dtype="str"), numbers=numbers, **described)
+
+
+def _numbers(about: ColumnType, cells: pa.Array) -> Floats:
     if max(about.strays, default=-1) >= len(cells):
         raise damaged(f"{quoted(about.name)} has fewer cells than {MANIFEST} says")
     readable = np.ones(len(cells), bool)
     readable[list(about.strays)] = False
     numerals = pc.replace_substring(pc.if_else(readable, cells, None), "%", "e-2")
     numbers = numerals.cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return Column(about.name, text, np.where(np.isfinite(numbers), numbers, np.nan))
+    return np.where(np.isfinite(numbers), numbers, np.nan)

@@ -122,6 +122,9 @@ def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     yield f"V <- as.matrix(vcov(model){part})[names(b), names(b), drop = FALSE]\n"
     parts = ["0", ".columns", "offset(.shift)", *random]
     yield f"refit_formula <- {variables.response} ~ {_summed(parts)}"
+    # glmmTMB's logLik() is NA where the Hessian is singular, as it can be at a variance of zero.
+    deviance = "-2 * as.numeric(logLik(fit))" if package == "lme4" else "2 * fit$fit$objective"
+    yield f"deviance_of <- function(fit) {deviance}"
     yield snippet("marginal_deviance")
 
 

@@ -14,6 +14,7 @@ from logitcore.model.syntax import Call, Expression, Name, Operation
 
 ROW = EACH_ROW  # the column of spreadsheet row numbers; no symbol starts with a dot
 _SMALL_WHOLE = re.compile("0|-?[1-9][0-9]{0,4}")
+_LONG_FRACTION = re.compile(r"\.[0-9]{12}")
 
 
 def suits_numbers(column: Column) -> bool:
@@ -53,6 +54,9 @@ class Frame:
     def is_among(self, column: str, levels: Iterable[str]) -> str:
         present = set(self.table.columns[column].categories.levels)
         literals = self.literals(column, (level for level in levels if level in present))
+        if column in self.numeric and any(map(_LONG_FRACTION.search, literals)):
+            # R may compute the last digit of such a number differently.
+            return f"signif({self.cells(column)}, 12) %in% signif({vector(literals)}, 12)"
         return f"{self.cells(column)} %in% {vector(literals)}"
 
     def as_factor(self, column: str, levels: Sequence[str], labels: Sequence[str] = ()) -> str:
@@ -70,8 +74,6 @@ class Frame:
 
 
 def parsed(column: Column, cells: str) -> str:
-    if strays := column.text.iloc[column.strays].unique().tolist():
-        cells = f"replace({cells}, {cells} %in% {vector(map(string, strays), 2)}, NA)"
     if column.text.str.endswith("%").any():
         cells = f'sub("%", "e-2", {cells})'
     return f"as.numeric({cells})"

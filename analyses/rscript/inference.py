@@ -10,7 +10,7 @@ from analyses.rscript.text import call, comment, heading, snippet, stacked, stri
 from analyses.rscript.variables import Variables
 from logitcore.arrays import Flags, Floats
 from logitcore.methods.effects import Effect, Levels, Slope, Span
-from logitcore.methods.estimates import coefficient_weights, in_basis
+from logitcore.methods.estimates import coefficient_weights, estimate, in_basis
 from logitcore.model.syntax import Name, unwrapped
 from logitcore.sections.context import Context
 from logitcore.sections.effect_lists import every_effect, where
@@ -48,7 +48,11 @@ def _coefficients(context: Context) -> Iterator[str]:
         places = vector(map(str, np.flatnonzero(~finite) + 1))
         yield f"each <- each[-{places}, , drop = FALSE]  # these have no finite estimate"
     yield "coefficient_table <- estimates(each)"
-    yield "print(coefficient_table, digits = 4)"
+    yield "print(coefficient_table, digits = 4)\n"
+    own = estimate(fit, coefficient_weights(fit), "wald", 0).value
+    yield "# Logitweb's own estimates, from lowest to highest, to check these against."
+    yield f"reported <- {vector(f'{value:.9g}' for value in np.sort(own[np.isfinite(own)]))}"
+    yield snippet("agreement")
 
 
 def _term_tests(context: Context) -> Iterator[str]:

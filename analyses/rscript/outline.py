@@ -7,19 +7,20 @@ from analyses.rscript.fitting import fit_lines, package_for
 from analyses.rscript.frame import ROW
 from analyses.rscript.inference import inference_lines
 from analyses.rscript.loading import file_lines, frame_of, inline_lines, renaming_lines
-from analyses.rscript.steps import columns_read_by, step_lines
+from analyses.rscript.steps import step_lines
 from analyses.rscript.text import comment, heading
 from analyses.rscript.variables import Variables
 from analyses.study import Study
 from logitcore import __version__
 from logitcore.model.formula import write_formula
+from logitcore.preparation.describing import columns_used
 from logitcore.sections.context import Context
 
 
 def write_script(study: Study, csv_path: str) -> str:
     # Only a fit can tell which method was used, with how many points, and what it could estimate.
     context = Context(study.prepared, study.spec)
-    used = {*study.spec.columns, *(c for step in study.steps for c in columns_read_by(step))}
+    used = {*study.spec.columns, *(c for step in study.steps for c in columns_used(step))}
     columns = {name: column for name, column in study.as_read.columns.items() if name in used}
     frame = frame_of(replace(study.as_read, columns=columns))
     lines = [*_preamble(study, context, csv_path), heading("The data")]

@@ -1,4 +1,4 @@
-"""Each preparation step in R. Where a step names its own results, they are read from its table."""
+"""Each preparation step in R."""
 
 from collections.abc import Iterator
 from typing import assert_never
@@ -7,47 +7,22 @@ import numpy as np
 
 from analyses.rscript.frame import ROW, Frame, suits_numbers, written
 from analyses.rscript.text import call, comment, numeral, string, vector
-from analyses.writeup.preparation import step_sentence
 from logitcore.data.table import Table
-from logitcore.model.syntax import columns_in, parse_expression
-from logitcore.preparation import prepare
-from logitcore.preparation.steps import (
-    Bin,
-    ColumnStep,
-    Compute,
-    DatePart,
-    DropRows,
-    DropValues,
-    Filter,
-    Pool,
-    Rename,
-    Reorder,
-    Replace,
-    Retype,
-    RowStep,
-    Step,
-    Steps,
-)
+from logitcore.model.outcome import count_outcome
+from logitcore.model.spec import Outcome
+from logitcore.model.syntax import Name, columns_in, parse_expression
+from logitcore.preparation import prepare, steps
+from logitcore.preparation.columns import SERIAL_ORIGIN, bin_names
+from logitcore.preparation.describing import describe_step
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day_of_year": "%j"}
 
 
-def columns_read_by(step: Step) -> tuple[str, ...]:
-    match step:
-        case Filter(condition=text) | Compute(expression=text):
-            return columns_in(parse_expression(text))
-        case DropRows():
-            return ()
-        case Pool():
-            return (step.column, *step.by)
-    return (step.column,)
-
-
-def step_lines(frame: Frame, steps: Steps) -> Iterator[str]:
-    for number, step in enumerate(steps, 1):
+def step_lines(frame: Frame, every_step: steps.Steps) -> Iterator[str]:
+    for number, step in enumerate(every_step, 1):
         after = prepare(frame.table, (step,))
-        yield comment(f"{number}. {step_sentence(step)}")
-        if isinstance(step, RowStep):
+        yield comment(f"Step {number}: {describe_step(step)}.")
+        if isinstance(step, steps.RowStep):
             yield from _on_rows(step, frame)
         else:
             yield from _on_column(step, frame, after)
@@ -55,40 +30,40 @@ def step_lines(frame: Frame, steps: Steps) -> Iterator[str]:
         yield ""
 
 
-def _on_rows(step: RowStep, frame: Frame) -> Iterator[str]:
+def _on_rows(step: steps.RowStep, frame: Frame) -> Iterator[str]:
     match step:
-        case Filter():
+        case steps.Filter():
             yield f"d <- subset(d, {_arithmetic(step.condition, frame)})"
-        case DropValues():
+        case steps.DropValues():
             yield f"d <- d[!{frame.is_among(step.column, step.values)}, , drop = FALSE]"
-        case DropRows():
+        case steps.DropRows():
             yield f"d <- d[!d${ROW} %in% {vector(map(str, step.rows))}, , drop = FALSE]"
-        case Pool():
+        case steps.Pool():
             yield from _pool(step, frame)
         case _:
             assert_never(step)
 
 
-def _on_column(step: ColumnStep, frame: Frame, after: Table) -> Iterator[str]:
+def _on_column(step: steps.ColumnStep, frame: Frame, after: Table) -> Iterator[str]:
     match step:
-        case Retype() | Replace():
+        case steps.Retype() | steps.Replace():
             yield from _rewrite(step.column, frame, after)
-        case Rename():
+        case steps.Rename():
             old, numeric = frame.names.pop(step.column), step.column in frame.numeric
             frame.taken.discard(old)
             frame.add(step.name, numeric)
             yield f"names(d)[names(d) == {string(old)}] <- {string(frame.names[step.name])}"
-        case Reorder():
+        case steps.Reorder():
             yield "# The order takes effect below, where the column becomes a factor."
-        case Compute():
+        case steps.Compute():
             value = _arithmetic(step.expression, frame)
             cells = frame.add(step.name, numeric=True)
             yield f"{cells} <- with(d, as.numeric({value}))"
             if after.columns[step.name].missing.any():
                 yield f"{cells}[!is.finite({cells})] <- NA"
-        case Bin():
-            yield from _bin(step, frame, after)
-        case DatePart():
+        case steps.Bin():
+            yield from _bin(step, frame)
+        case steps.DatePart():
             yield from _date_part(step, frame)
         case _:
             assert_never(step)
@@ -120,32 +95,27 @@ def _rewrite(column: str, frame: Frame, after: Table) -> Iterator[str]:
         frame.numeric.add(column)
 
 
-def _bin(step: Bin, frame: Frame, after: Table) -> Iterator[str]:
-    numbers, classes = frame.table.columns[step.column].numbers, after.columns[step.name]
-    assert numbers is not None
-    places = np.searchsorted(step.breaks, numbers[~classes.missing], side="right")
-    names = dict(zip(places.tolist(), classes.text.dropna(), strict=True))
-    labels = (string(names[i]) if i in names else "NA" for i in range(len(step.breaks) + 1))
+def _bin(step: steps.Bin, frame: Frame) -> Iterator[str]:
     values = frame.as_numbers(step.column, frame.cells(step.column))
-    yield f"classes <- {vector(labels)}"
+    yield f"classes <- {vector(map(string, bin_names(step.breaks)))}"
     interval = call("findInterval", [values, vector(map(numeral, step.breaks), 2)])
     yield f"{frame.add(step.name, numeric=False)} <- classes[1 + {interval}]"
 
 
-def _date_part(step: DatePart, frame: Frame) -> Iterator[str]:
+def _date_part(step: steps.DatePart, frame: Frame) -> Iterator[str]:
     cells = frame.cells(step.column)
     if step.source == "serial":
-        yield f'dates <- as.Date("1899-12-30") + floor({frame.as_numbers(step.column, cells)})'
+        yield f'dates <- as.Date("{SERIAL_ORIGIN}") + floor({frame.as_numbers(step.column, cells)})'
     else:
         yield f'dates <- as.Date({cells}, "%Y-%m-%d")'
     part = DATE_PARTS[step.part]
     yield f'{frame.add(step.name, numeric=True)} <- as.numeric(format(dates, "{part}"))'
 
 
-def _pool(step: Pool, frame: Frame) -> Iterator[str]:
+def _pool(step: steps.Pool, frame: Frame) -> Iterator[str]:
     by = [frame.names[column] for column in step.by]
     yield f"d <- d[!is.na({frame.cells(step.column)}), ]"
-    yield f"event <- as.numeric({frame.is_among(step.column, [step.event])})"
+    yield f"event <- as.numeric({frame.is_among(step.column, _spellings(step, frame.table))})"
     keys = [f"match(d${name}, d${name})" for name in by]
     yield f"pool <- {call('paste', keys or ['character(nrow(d))'])}"
     yield f"d <- d[{vector(map(string, [ROW, *by]))}]"
@@ -153,3 +123,13 @@ def _pool(step: Pool, frame: Frame) -> Iterator[str]:
     yield f"{frame.add(step.successes, numeric=True)} <- ave(event, pool, FUN = sum)"
     yield f"{frame.add(step.trials, numeric=True)} <- ave(event, pool, FUN = length)"
     yield "d <- d[!duplicated(pool), ]"
+
+
+def _spellings(step: steps.Pool, table: Table) -> list[str]:
+    """Of the event, which can be named in another case, or as 1 where some cells say 1.0."""
+    column, outcome = (
+        table.columns[step.column],
+        Outcome(response=str(Name(step.column)), event=step.event),
+    )
+    successes = count_outcome(table, outcome, ~column.missing).successes
+    return column.text.dropna()[successes > 0].unique().tolist()

@@ -4,12 +4,24 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from analyses.writeup import references
-from analyses.writeup.facts import Facts, every
+from analyses.writeup.facts import Facts, Row, every
 from logitcore import __version__
 from logitcore.model.spec import EACH_ROW, GroupTerm
 from logitcore.model.variables import is_offset
 
 LINK_NAMES = {"cloglog": "complementary log-log"}
+TOPICS = {  # what a check looks for, where its name does not say
+    "suitability": "an outcome that is not a count",
+    "events": "too few events",
+    "dispersion": "over- or underdispersion",
+    "linearity": "non-linearity",
+    "link": "an unsuitable link",
+    "interactions": "omitted interactions",
+    "omitted": "omitted predictors",
+    "clustering": "clustering by omitted groups",
+    "influence": "influential observations",
+    "residuals": "non-uniform quantile residuals",
+}
 ADJUSTMENTS = {
     "tukey": "p-values and intervals were adjusted by Tukey's method",
     "holm": "p-values were adjusted by Holm's method, and intervals by Bonferroni's",
@@ -126,7 +138,9 @@ def inference(facts: Facts) -> Iterator[str]:
 def _checks(facts: Facts) -> Iterator[str]:
     checks = [row for row in facts.rows("checkup") if row["verdict"] != "not_applicable"]
     if checks:
-        yield f"We checked the model for {every(check_name(row['name']) for row in checks)}."
+        yield f"We checked the model for {every(map(check_topic, checks))}."
+    if any(row["check"] == "residuals" for row in checks):
+        yield f"We obtained quantile residuals by simulation ({facts.cite(references.RESIDUALS)})."
     bootstrap = facts.spec.bootstrap
     tables = (*facts.rows("fit_tests"), *facts.rows("bootstrap_test"))
     if any(row["p_bootstrap"] is not None for row in tables):
@@ -136,8 +150,8 @@ def _checks(facts: Facts) -> Iterator[str]:
         )
 
 
-def check_name(name: str) -> str:
-    return name[:1].lower() + name[1:]
+def check_topic(row: Row) -> str:
+    return TOPICS.get(row["check"], row["name"][:1].lower() + row["name"][1:])
 
 
 def _software(facts: Facts) -> str:

@@ -27,7 +27,7 @@ from logitcore.wording import counted, exact, quoted
 Naming = Callable[[str], str]
 
 
-def step_sentence(step: Step, name: Naming = str) -> str:
+def _sentence(step: Step, name: Naming) -> str:
     done = _on_rows(step, name) if isinstance(step, RowStep) else _on_column(step, name)
     return f"We {done}."
 
@@ -82,7 +82,7 @@ def _on_column(step: ColumnStep, name: Naming) -> str:
 def preparation(facts: Facts) -> Iterator[str]:
     for step in facts.study.steps:
         if not isinstance(step, Rename | Reorder):  # which no reader needs to hear of
-            yield step_sentence(step, facts.name)
+            yield _sentence(step, facts.name)
     for column in facts.spec.predictor_columns:
         for level, target in facts.spec.recodes.get(column, {}).items():
             if target != LEFT_OUT:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from analyses.writeup.facts import Facts, Row, every
-from analyses.writeup.methods import check_name, link_name
+from analyses.writeup.methods import check_topic, link_name
 from logitcore.document import Notice, Prose
 from logitcore.model.recipe import INTERCEPT
 from logitcore.wording import decimal, number, p_equals, probability
@@ -59,7 +59,7 @@ def adequacy(facts: Facts) -> Iterator[str]:
     doubtful = [row for row in checks if row["verdict"] in ("caution", "problem")]
     for row in doubtful:
         found = "a problem" if row["verdict"] == "problem" else "grounds for caution"
-        yield f"The check for {check_name(row['name'])} found {found}. {row['finding']}"
+        yield f"The check for {check_topic(row)} found {found}. {row['finding']}"
     if any(row["verdict"] == "ok" for row in checks):
         yield f"The {'other' if doubtful else 'model'} checks gave no cause for concern."
     for name in CAVEATS:

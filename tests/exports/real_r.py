@@ -19,6 +19,8 @@ TABLES = {
     "odds_ratios": "odds_ratios",
     "spreads": "random_effects",
 }
+EXACT = 1e-5
+OPTIMISED = 2e-3  # about where the optimisers of lme4 and glmmTMB stop
 KEYS = ("estimate", "se", "low", "high", "statistic", "df", "p", "sd")
 # One R runs many scripts, each in an environment of its own, since loading packages is slow.
 DRIVER = f"""
@@ -46,6 +48,7 @@ def run_scripts(*folders, locale="C.UTF-8"):
         capture_output=True,
         check=False,
     )
+    assert b"differ from Logitweb's" not in done.stderr
     for folder in folders:
         assert (folder / "finished").exists(), (folder, done.stderr.decode(errors="replace"))
 
@@ -63,7 +66,9 @@ def rows_from_r(folder, name):
         return list(csv.DictReader(file))
 
 
-def assert_same_numbers(study, folder, tolerance):
+def assert_same_numbers(study, folder):
+    marginal = study.spec.groups or study.spec.method == "betabinomial"
+    tolerance = OPTIMISED if marginal else EXACT
     blocks = {block.id: block for block in study.document.blocks}
     for name, block in TABLES.items():
         ours = [

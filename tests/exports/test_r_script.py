@@ -5,8 +5,6 @@ import pytest
 from tests.exports.real_r import SECTIONS, assert_same_numbers, run_scripts, write_script
 from tests.exports.studies import study_of
 
-EXACT = 1e-5
-OPTIMISED = 2e-3  # about where the optimisers of lme4 and glmmTMB stop
 TRAYS = "cbind(sprouted, sown - sprouted) ~ "
 SEEDLINGS = "cbind(alive, planted - alive) ~ "
 SHARE = {"form": "proportion", "partner": "sown"}
@@ -74,14 +72,12 @@ MARGINAL = {
 }
 
 
-@pytest.mark.parametrize(
-    ("cases", "tolerance"), [(PLAIN, EXACT), (MARGINAL, OPTIMISED)], ids=["plain", "marginal"]
-)
-def test_r_gives_the_same_numbers_with_every_estimator(cases, tolerance, tmp_path):
+@pytest.mark.parametrize("cases", [PLAIN, MARGINAL], ids=["plain", "marginal"])
+def test_r_gives_the_same_numbers_with_every_estimator(cases, tmp_path):
     studies = {
         tmp_path / name: study_of(source, formula, sections=SECTIONS, **options)
         for name, (source, formula, options) in cases.items()
     }
     run_scripts(*(write_script(study, folder) for folder, study in studies.items()))
     for folder, study in studies.items():
-        assert_same_numbers(study, folder, tolerance)
+        assert_same_numbers(study, folder)

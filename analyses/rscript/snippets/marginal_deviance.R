@@ -6,5 +6,5 @@ lowest_deviance <- function(columns, shift = 0) {
   if (ncol(columns) == 0) refit_formula <- update(refit_formula, . ~ . - .columns)
   refit <- getCall(model)
   refit$formula <- refit_formula
-  -2 * as.numeric(logLik(suppressMessages(eval(refit))))
+  deviance_of(suppressMessages(eval(refit)))
 }
