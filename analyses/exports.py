@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from analyses.bundles import bundle
 from analyses.manuscript import manuscript
 from analyses.render.paper import WRITERS
 from analyses.rscript import r_script
@@ -16,4 +17,5 @@ def _report(suffix: str, study: Study) -> bytes:
 FORMATS: dict[str, Callable[[Study], bytes]] = {
     **{suffix: partial(_report, suffix) for suffix in ("docx", "pdf", "html")},
     "R": lambda study: r_script(study).encode(),
+    "zip": bundle,
 }

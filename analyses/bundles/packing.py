@@ -17,6 +17,9 @@ from analyses.bundles.manifest import (
     Data,
     Manifest,
 )
+from analyses.manuscript import manuscript
+from analyses.render.figures import PICTURES, picture
+from analyses.render.paper import WRITERS
 from analyses.rscript import r_script
 from analyses.rscript.clean_csv import ROW_HEADING, write_csv
 from analyses.study import Study
@@ -37,12 +40,23 @@ def bundle(study: Study) -> bytes:
         manifest.data.original_path: original,
         AS_READ: as_read,
         PREPARED: write_csv(study.prepared) if study.steps else as_read,
+        **dict(_report_files(study)),
     }
     out = io.BytesIO()
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive:
         for path, content in files.items():
             archive.writestr(path, content)
     return out.getvalue()
+
+
+def _report_files(study: Study) -> Iterator[tuple[str, bytes]]:
+    paper = manuscript(study)
+    for suffix, write in WRITERS.items():
+        yield f"report{suffix}", write(paper)
+    for drawn in paper.illustrations:
+        stem = drawn.caption.label.lower().replace(" ", "_")
+        for suffix in PICTURES:
+            yield f"figures/{stem}{suffix}", picture(drawn.figure, suffix)
 
 
 def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
@@ -89,7 +103,7 @@ def _readme(study: Study, manifest: Manifest) -> Iterator[str]:
     yield f"Software: {', '.join(f'{name} {number}' for name, number in manifest.software.items())}"
     yield from [f"Data: {study.credit}"] * bool(study.credit)
     contents = {
-        "report.docx, .pdf": "Drafted methods and results, with the tables and figures",
+        "report.*": "Drafted methods and results, tables and figures, as Word, PDF and HTML",
         "figures/": "Each figure of the report as SVG, PDF and 300 dpi PNG",
         "analysis.R": "Repeats the preparation and the model in R",
         manifest.data.original_path: f"{study.file_name}, exactly as it was uploaded",

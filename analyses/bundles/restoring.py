@@ -16,12 +16,7 @@ from logitcore.model.design import build_design
 from logitcore.preparation import prepare
 
 
-def is_bundle(file: "File[Any]") -> bool:
-    """Any zip: `restore` is best placed to say what is wrong with one that is not a bundle."""
-    return str(file.name).lower().endswith(".zip")
-
-
-def restore(lab: Lab, author: User, file: "File[Any]") -> Run:
+def add_bundle(lab: Lab, author: User, file: "File[Any]") -> Run:
     """The table comes from the bundle's CSV, so the numbers do not depend on today's reader."""
     contents = unpack(file)
     manifest, data = contents.manifest, contents.manifest.data
