@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from analyses.rscript.text import comment, snippet, stacked
 from analyses.rscript.variables import Variables
+from logitcore.checks.degeneracy import describe_aliasing, describe_separation
 from logitcore.fitting.fit import Fit
 from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.quadrature import Quadrature
 from logitcore.model.groups import Groups
 from logitcore.model.spec import Term
-from logitcore.sections.degeneracy import describe_aliasing, describe_separation
 
 MAX_POINTS = 100  # lme4 has no finer rule
 CAREFUL_GLMER = 'glmerControl("bobyqa", tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5))'
