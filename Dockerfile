@@ -1,6 +1,10 @@
 FROM python:3.12-slim
 
 ENV PYTHONUNBUFFERED=1 LOGITWEB_DATA_DIR=/data
+# For printed figures: a face like Arial, and Chinese, Japanese and Korean.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends fonts-liberation fonts-wqy-microhei \
+    && rm -rf /var/lib/apt/lists/*
 WORKDIR /app
 COPY requirements.txt .
 RUN pip install --no-cache-dir -r requirements.txt

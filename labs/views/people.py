@@ -26,7 +26,13 @@ logger = logging.getLogger(__name__)
 
 @requires(Role.VIEWER, Lab)
 def page(request: MemberRequest, lab: Lab) -> HttpResponse:
-    return _page(request, lab)
+    return _page(request, lab, **request.session.pop(f"link {lab.pk}", {}))
+
+
+def _show_once(request: MemberRequest, lab: Lab, **shown: Any) -> HttpResponse:
+    """After a redirect, since reloading a POST would replace a link that was already passed on."""
+    request.session[f"link {lab.pk}"] = shown
+    return redirect("members", lab.pk)
 
 
 def _page(request: MemberRequest, lab: Lab, status: int = 200, **shown: Any) -> HttpResponse:
@@ -68,7 +74,7 @@ def invite(request: MemberRequest, lab: Lab) -> HttpResponse:
     email = form.cleaned_data["email"]
     link = members.invite(request.user, lab, email, form.cleaned_data["role"])
     mailed = bool(settings.EMAIL_HOST) and _mail_invitation(request, lab, email, link)
-    return _page(request, lab, link=link, invited=email, mailed=mailed)
+    return _show_once(request, lab, link=link, invited=email, mailed=mailed)
 
 
 def _mail_invitation(request: MemberRequest, lab: Lab, email: str, link: str) -> bool:
@@ -109,7 +115,7 @@ def set_role(request: MemberRequest, member: Membership) -> HttpResponse:
 def password_link(request: MemberRequest, member: Membership) -> HttpResponse:
     with _telling_why_not(request):
         link = members.password_link(request.user, member)
-        return _page(request, member.lab, link=link, person=member.user)
+        return _show_once(request, member.lab, link=link, person=member.user.name)
     return redirect("members", member.lab_id)
 
 

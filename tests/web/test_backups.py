@@ -144,12 +144,13 @@ def test_a_damaged_or_newer_backup_changes_nothing(backup, tmp_path):
 
 
 def test_a_restore_that_fails_halfway_leaves_the_old_data(backup, run, monkeypatch):
-    Lab.objects.all().delete()
+    Lab.objects.update(name="Renamed")
+    run.version.upload.file.save("elsewhere", ContentFile(TABLE))
     before, files, replace_all = everything(), stored_files(), rows.replace_all
 
     def fill_the_disk(models, lines, moved):
         replace_all(models, lines, moved)
-        if moved:
+        if moved:  # not in the rehearsal
             raise OSError("No space left on device")
 
     monkeypatch.setattr(rows, "replace_all", fill_the_disk)

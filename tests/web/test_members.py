@@ -21,7 +21,8 @@ MARKUP = """<b>"Ö'`$=</b>"""
 
 
 def shown_link(response):
-    return re.search(r'id="fresh-link" value="([^"]+)"', response.text)[1]
+    page = response.client.get(response.url) if response.status_code == 302 else response
+    return re.search(r'id="fresh-link" value="([^"]+)"', page.text)[1]
 
 
 def invite(owner, lab, email="new@example.org", role=Role.EDITOR):
@@ -54,6 +55,7 @@ def at_once(*requests):
 
 def test_an_invitation_makes_one_account(client, lab, owner):
     link = invite(owner, lab)
+    assert link not in owner.get(reverse("members", args=[lab.pk])).text
     assert link.split("/")[-2] not in str(Invitation.objects.values())
     assert "Join Coastal lab" in client.get(link).text
     assert "too short" in client.post(link, NEWCOMER | {"password": "a"}).text
@@ -120,7 +122,8 @@ def test_names_stay_text_in_pages_and_mail(client, lab, owner, settings, mailout
 def test_the_link_is_shown_when_the_mail_server_is_down(client, lab, owner, settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
-    page = owner.post(reverse("invite", args=[lab.pk]), {"email": "a@example.org", "role": 1})
+    form = {"email": "a@example.org", "role": Role.VIEWER}
+    page = owner.post(reverse("invite", args=[lab.pk]), form, follow=True)
     assert "could not be sent" in page.text
     assert client.get(shown_link(page)).status_code == 200
 
