@@ -42,7 +42,11 @@ class Shown:
         """Each row's cells, joined here because a template loop is slow over thousands, and key."""
         assert isinstance(self.block, Table)
         table = self.block
-        kinds = [column.kind for column in table.columns]
+
+        def classes(values: list[Any]) -> list[str]:
+            kinds = zip((column.kind for column in table.columns), values, strict=True)
+            return [f"{kind} {value}" if kind == "verdict" else kind for kind, value in kinds]
+
         cell = (
             '<td class="{}" data-value="{}">{}</td>'
             if table.sortable
@@ -50,8 +54,8 @@ class Shown:
         )
         rows = zip(table.cells(), shown_cells(table, MAX_ROWS), table.rows, strict=False)
         return [
-            (format_html_join("", cell, zip(kinds, values, texts, strict=True)), row.get("key"))
-            for values, texts, row in rows
+            (format_html_join("", cell, zip(classes(raw), raw, texts, strict=True)), row.get("key"))
+            for raw, texts, row in rows
         ]
 
     @property

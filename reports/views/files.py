@@ -1,4 +1,5 @@
-"""Analyses and reports as files. An address answers 202 until a worker has made its file."""
+"""Analyses and reports as files. An address answers 202 until a worker has made its file, and
+with `?check` it only says whether the wait is over."""
 
 from uuid import UUID
 
@@ -79,11 +80,12 @@ def deliver(
     job.refresh_from_db()
     if job.pending:
         return _waiting(request, back)
+    if "check" in request.GET:
+        return HttpResponse(status=204)
     if job.state == Job.State.DONE:
         with job.file.open("rb") as file:
             return attachment(file.read(), title, question.suffix)
-    if request.method == "GET":  # once the reason has been shown, asking again tries again
-        job.delete()
+    job.delete()  # so that asking again tries again
     return _waiting(request, back, job.message or "The export was cancelled.")
 
 

@@ -11,7 +11,7 @@
     while (document.querySelector("form.htmx-request")) await pause(50);
     const address = link.href;
     try {
-      while ((await fetch(address, { method: "HEAD" })).status === 202) await pause(300);
+      while ((await fetch(`${address}?check`)).status === 202) await pause(300);
     } finally {
       location.assign(address); // the file, or the reason why there is none
     }

@@ -6,6 +6,8 @@ The width is exact, and the height is whatever the labels and the legend need.
 import io
 import math
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import matplotlib
@@ -62,12 +64,18 @@ _one_at_a_time = threading.Lock()  # matplotlib's settings belong to the whole p
 
 
 def printed(figure: Figure, suffix: str, look: Look) -> bytes:
+    with drawn(figure, look) as sheet:
+        sheet.savefig(out := io.BytesIO(), format=suffix[1:], **SAVING[suffix])
+    return out.getvalue()
+
+
+@contextmanager
+def drawn(figure: Figure, look: Look) -> Iterator[Sheet]:
     texts = [look.title, figure.legend, figure.x.label, figure.y.label, "−"]
     texts += [*figure.x.categories, *figure.y.categories, *(mark.series for mark in figure.marks)]
     with _one_at_a_time, matplotlib.rc_context(SETTINGS):
         matplotlib.rcParams["font.family"] = [*families_for("".join(texts)), "sans-serif"]
-        _sheet(figure, look).savefig(out := io.BytesIO(), format=suffix[1:], **SAVING[suffix])
-    return out.getvalue()
+        yield _sheet(figure, look)
 
 
 def _sheet(figure: Figure, look: Look) -> Sheet:
@@ -89,7 +97,7 @@ def _sheet(figure: Figure, look: Look) -> Sheet:
         height = _label_rows(axes, up, 0.42 * room)
     if figure.x.categories:
         _label_columns(axes.xaxis, across, room - 45)
-    axes.set_xlabel(wrapped(figure.x.label, room * (0.55 if figure.y.categories else 0.8) / LABEL))
+    axes.set_xlabel(wrapped(figure.x.label, 0.8 * room / LABEL))
     axes.set_ylabel(wrapped(figure.y.label, max(height, 80) / LABEL))
     _arrange(sheet, axes, legend, beside, wrapped(look.title, 0.9 * width / 10), room, height)
     return sheet
@@ -151,6 +159,8 @@ def _legend(
     beside = width > 300 and (lines + 2) * LINE <= height
     column = TEXT * (max(ems(line) for label in labels for line in label.split("\n")) + 5)
     columns = 1 if beside else max(min(int(width / column), len(labels)), 1)
+    if columns == 1 and not beside:
+        labels = [wrapped(text, width / TEXT - 6) for text, _ in entries]
     legend = sheet.legend(
         [key for _, key in entries],
         labels,
@@ -186,6 +196,9 @@ def _arrange(
     sheet.set_figheight(whole / INCH)
     plot = (left / width, (below + bottom) / whole, (room - left - right) / width, height / whole)
     axes.set_position(plot)
+    # Centred under a narrow plot, a long label would run off the sheet.
+    overhang = axes.xaxis.label.get_window_extent().width / 2 - (room - left + right) / 2 + PAD
+    axes.xaxis.label.set_x(0.5 - max(overhang, 0) / (room - left - right))
     if title:
         sheet.text(PAD / width, 1 - PAD / whole, title, size=10, weight="bold", va="top")
     if legend and beside:

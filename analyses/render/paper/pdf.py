@@ -4,6 +4,8 @@ import json
 from dataclasses import asdict
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import typst
@@ -21,21 +23,22 @@ def _fonts() -> typst.Fonts:
 
 
 def write(paper: Paper) -> bytes:
-    project = {"main.typ": files(__package__).joinpath("paper.typ").read_bytes()}
-    parts = [_described(part, project) for part in paper.parts]
-    content = {"title": paper.title, "byline": paper.byline, "padding": PADDING, "parts": parts}
-    inputs = {"paper": json.dumps(content)}
-    # Its type stubs leave out that it takes a dictionary of files.
-    return typst.compile(project, font_paths=_fonts(), sys_inputs=inputs)  # type: ignore[call-overload]
+    with TemporaryDirectory() as folder:  # Typst can read nothing outside it
+        template = Path(folder) / "paper.typ"
+        template.write_bytes(files(__package__).joinpath(template.name).read_bytes())
+        parts = [_described(part, Path(folder, str(n))) for n, part in enumerate(paper.parts)]
+        content = {"title": paper.title, "byline": paper.byline, "padding": PADDING, "parts": parts}
+        inputs = {"paper": json.dumps(content)}
+        return typst.compile(template, font_paths=_fonts(), sys_inputs=inputs)
 
 
-def _described(part: Part, project: dict[str, bytes]) -> dict[str, Any]:
+def _described(part: Part, stem: Path) -> dict[str, Any]:
     described = part.model_dump(exclude={"cells"})
     if isinstance(part, Tabulation):
         described["panels"] = [asdict(panel) for panel in panels(part.cells)]
     if isinstance(part, Illustration):
-        suffix = ".png" if part.flat else ".svg"
-        project[name := f"{len(project)}{suffix}"] = picture(part.figure, suffix, part.look)
+        file = stem.with_suffix(".png" if part.flat else ".svg")
+        file.write_bytes(picture(part.figure, file.suffix, part.look))
         width = MILLIMETRES[part.look.width_of(part.figure)]
-        described |= {"file": name, "alt": part.alt, "width": width}
+        described |= {"file": file.name, "alt": part.alt, "width": width}
     return described
