@@ -70,10 +70,18 @@ def manuscript(study: Study) -> Paper:
         *set_out([*warnings, *drafted_sections(study)]),
         *[Heading.of("Tables and figures")] * bool(main),
         *set_out(main),
-        *_supplement(tabs, {"effects", *(block.id for block in [*warnings, *main])}),
+        *_supplement(tabs, {*_said_already(blocks), *(block.id for block in [*warnings, *main])}),
         Paragraph.of(f"{study.credit} {SOFTWARE}".strip(), "small"),
     ]
     return Paper(title=study.title, byline=f"Data: {study.file_name}", parts=parts)
+
+
+def _said_already(blocks: dict[str, Block]) -> set[str]:
+    """The draft gives the effects in words, and the check-up's table has each check that passed.
+    The plot of quantile residuals stays, because reviewers ask for it."""
+    passed = {name for name, b in blocks.items() if isinstance(b, Prose) and b.verdict == "ok"}
+    evidence = {name.replace("check_", "evidence_") for name in passed} - {"evidence_residuals"}
+    return {"effects", *passed, *evidence}
 
 
 def _supplement(tabs: dict[str, list[Block]], shown: set[str]) -> list[Part]:

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from analyses.jobs import PENDING
 from analyses.render.figures.look import Look
 from labs.models import User
 from logitcore.document import Figure
 from logitcore.wording import counted, quoted
 from reports.errors import Conflict, Declined
-from reports.models import Item, Report
+from reports.models import Item, Report, exports_of
 from reports.quoting import Quote
 
 MAX_ITEMS = 200
@@ -29,17 +30,8 @@ def _changing(report: Report) -> Iterator[None]:
         if not row.filter(binned_at=None).update(changed_at=timezone.now()):
             raise Declined("This report is in the bin. Restore it to change it.")
         yield
-        row.update(summary=_summary(report))
-
-
-def _summary(report: Report) -> str:
-    quotes = report.items.exclude(run=None)
-    counts = (
-        counted(count, kind)
-        for kind in ("table", "figure")
-        if (count := quotes.filter(block_json__contains=f'"kind":"{kind}"').count())
-    )
-    return " and ".join(counts)
+        row.update(summary=counted(report.items.count(), "item"))
+        exports_of(report).exclude(state__in=PENDING).delete()
 
 
 def retitle(report: Report, seen: int, title: str, byline: str) -> None:

@@ -91,8 +91,11 @@ class Link(LabOwned):
         return reverse("shared", args=[self.token])
 
 
+def exports_of(work: Work) -> models.QuerySet[Job]:
+    return Job.objects.filter(lab_id=work.lab_id, kind=EXPORT, question__contains=str(work.pk))
+
+
 @receiver(post_delete, sender=Report)
 @receiver(post_delete, sender=Analysis)
 def delete_exported_files(instance: Work, **kwargs: Any) -> None:
-    exports = Job.objects.filter(lab_id=instance.lab_id, kind=EXPORT)
-    exports.filter(question__contains=str(instance.pk)).delete()
+    exports_of(instance).delete()

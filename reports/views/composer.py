@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyses.render.paper.page import on_page
@@ -125,7 +125,7 @@ def _row(report: Report, entry: Entry, warned: set[object]) -> dict[str, Any]:
         "label": entry.label,
         "tab": item.tab if item.tab in TABS else "summary",
         "parts": on_page(entry.parts),
-        "preview": f"{reverse('item_file', args=[report.pk, item.pk, 'svg'])}?{query}",
+        "query": query,
         "warnings": warnings,
     }
 

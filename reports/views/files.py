@@ -76,8 +76,8 @@ def deliver(
     request: HttpRequest, question: work.Question, lab_id: UUID, title: str, back: str
 ) -> HttpResponse:
     job = work.ask(question, lab_id, request.user.pk)
-    jobs.wait_for_any([job], PATIENCE_SECONDS)
-    job.refresh_from_db()
+    if job.pending and jobs.wait_for_any([job], PATIENCE_SECONDS):
+        job = work.ask(question, lab_id, request.user.pk)
     if job.pending:
         return _waiting(request, back)
     if "check" in request.GET:

@@ -12,7 +12,7 @@ from analyses.render.paper.parts import Cells, Heading, Paragraph, Part, Span, S
 
 BULLET = "•"
 MAX_DEPTH = 4
-LINKS = re.compile("(https?://|mailto:).", re.IGNORECASE)
+LINKS = re.compile("(https?://|mailto:).{1,2000}", re.IGNORECASE)
 MARKUP = re.compile(r"[\\`*\[#]|[<&](?=\S)|(?<![^\W_])_|_(?![^\W_])")
 OPENS_A_BLOCK = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+~>]))")
 STRESSES = {"strong": "bold", "em": "italic"}
@@ -88,7 +88,7 @@ def _words(node: Node) -> str:
 def _spans(parent: Node) -> Iterator[Span]:
     for node in parent.children:
         change: dict[str, object] = {STRESSES[node.type]: True} if node.type in STRESSES else {}
-        if node.type == "link" and LINKS.match(address := str(node.attrs["href"])):
+        if node.type == "link" and LINKS.fullmatch(address := str(node.attrs["href"])):
             change["link"] = address
         if node.children:
             yield from (span.model_copy(update=change) for span in _spans(node))

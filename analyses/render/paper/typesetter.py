@@ -77,7 +77,7 @@ def lists_rows(block: Block) -> bool:
     """Whether it is a table of the dataset's own rows, which always gives their numbers."""
     if not isinstance(block, Table) or block.record:
         return False
-    return bool(block.action) or any(column.key in ("row", "rows") for column in block.columns)
+    return any(column.key in ("row", "rows") for column in block.columns)
 
 
 def is_warning(block: Block) -> TypeGuard[Notice]:

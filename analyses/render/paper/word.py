@@ -33,6 +33,7 @@ from analyses.render.paper.word_styles import (
 )
 
 TALLEST_FIGURE = Mm(215)
+LONG_CELL = 1000  # characters; Word would cut off a row that could neither fit nor be split
 STYLE_NAMES: dict[Style, str] = {
     "body": "Normal",
     "item": "List Paragraph",
@@ -142,7 +143,8 @@ def _table(panel: Panel) -> str:
             for text, width, side in zip(texts, widths, sides, strict=True)
         )
         repeated = "<w:tblHeader/>" * is_header
-        return f"<w:tr><w:trPr><w:cantSplit/>{repeated}</w:trPr>{''.join(cells)}</w:tr>"
+        whole = "<w:cantSplit/>" * (max(map(len, texts)) < LONG_CELL)
+        return f"<w:tr><w:trPr>{whole}{repeated}</w:trPr>{''.join(cells)}</w:tr>"
 
     grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in widths)
     rows = row(panel.header, True) + "".join(row(texts, False) for texts in panel.rows)

@@ -8,7 +8,7 @@ from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
@@ -50,6 +50,8 @@ def blank_document(title: str) -> Document:
     about = document.core_properties
     about.title, about.author, about.comments, about.last_modified_by = title[:255], "", "", ""
     about.created = about.modified = datetime.now(UTC)
+    for mode in document.settings.element.xpath(".//*[@w:name='compatibilityMode']"):
+        mode.set(qn("w:val"), "15")  # or Word opens it in compatibility mode
     page = document.sections[0]
     page.page_width, page.page_height = Mm(210), Mm(297)
     page.left_margin = page.right_margin = Mm(20)
