@@ -1,7 +1,7 @@
-"""Every change to a job's state. The row is the truth, and Celery carries only its id.
+"""Asking for work, and calling it off. `analyses.work` has the workers' side.
 
-Each change is one conditional update, so a message delivered twice, or a worker that wakes up
-after its job was cancelled or given to another, changes nothing.
+The row is the truth. A Celery message says only that a queue has work, and the worker that gets it
+takes whichever job's turn it is, so a message that is lost or delivered twice does no harm.
 """
 
 import hashlib
@@ -10,25 +10,25 @@ import logging
 import time
 import uuid
 from collections.abc import Collection
-from datetime import timedelta
 from typing import Any
 
 from celery import signature
-from django.db.models import F, QuerySet
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from pydantic import BaseModel
 
 from analyses.models import Job, Version
-from logitcore.errors import Refusal
+from analyses.models.jobs import Claim, Piece
 
 logger = logging.getLogger(__name__)
 
-QUICK, LONG = "quick", "long"  # separate queues, so that a bootstrap never delays a click
-BACKGROUND = QUICK  # check-ups, large uploads and exports
-TASK = "analyses.run_job"
-MAX_ATTEMPTS = 3
-STRANDED_AFTER = timedelta(seconds=20)
-POLL_SECONDS = 0.008
+QUICK = "quick"  # what someone has just clicked on
+BACKGROUND = "background"  # check-ups, brief simulations, large uploads and exports
+LONG = "long"  # slow work behind a button, which is shared among workers
+TASK = "analyses.work"
+FIRST_POLL_SECONDS, SLOWEST_POLL_SECONDS = 0.008, 0.1
 
 State = Job.State
 PENDING = (State.QUEUED, State.RUNNING)
@@ -53,99 +53,102 @@ def request(
     queue: str = QUICK,
     asker: int | None = None,
 ) -> Job:
-    """The job for this question, queued now if nobody has asked it before."""
-    job, created = Job.objects.get_or_create(
-        lab_id=lab_id,
-        digest=_digest(kind, question, version),
-        defaults={
-            "kind": kind,
-            "version": version,
-            "question": question.model_dump_json(),
-            "queue": queue,
-            "asker_id": asker,
-            "seen_at": timezone.now(),
-        },
-    )
-    if created:
-        _send(job)
+    """The job for this question, queued now if nobody has asked it before.
+
+    If the asker has too many unfinished, it has failed and says so, until it is asked with room.
+    """
+    identity = {"lab_id": lab_id, "digest": _digest(kind, question, version)}
+    job = Job.objects.filter(**identity).first()
+    if job is None:
+        asked = {"kind": kind, "version": version, "question": question.model_dump_json()}
+        job, _ = Job.objects.get_or_create(
+            **identity, defaults=asked | _admission(lab_id, queue, asker)
+        )
+        if job.pending:
+            call_worker(queue)
+    elif job.turned_away:
+        _queue_again(job, asker)
+    elif job.overtaken_at:
+        Job.objects.filter(pk=job.pk).update(overtaken_at=None)
     return job
+
+
+def _admission(lab_id: uuid.UUID, queue: str, asker: int | None) -> dict[str, Any]:
+    theirs = Job.objects.filter(queue=queue, state__in=PENDING, asker=asker)
+    most = settings.JOB_QUEUES[queue].jobs
+    full = (theirs if asker else theirs.filter(lab_id=lab_id)).count() >= most
+    message = (
+        f"You have as many unfinished computations of this kind as one person may ({most}). "
+        "Try again when one has ended."
+    )
+    return {
+        "queue": queue,
+        "asker_id": asker,
+        "state": State.FAILED if full else State.QUEUED,
+        "turned_away": full,
+        "message": message if full else "",
+    }
+
+
+def _queue_again(job: Job, asker: int | None) -> None:
+    fields = _admission(job.lab_id, job.queue, asker)
+    fields |= {"interruptions": 0, "seconds": 0, "progress": 0, "total": 0}
+    fields |= {"seen_at": timezone.now(), "overtaken_at": None}
+    if Job.objects.filter(pk=job.pk, state__in=(State.FAILED, State.CANCELLED)).update(**fields):
+        vars(job).update(fields)
+        if job.pending:
+            call_worker(job.queue)
+
+
+def call_worker(queue: str) -> bool:
+    """Whether the broker took the message. If not, the waiting jobs are marked, for their pages."""
+    try:
+        signature(TASK, args=(queue,)).apply_async(queue=queue)
+    except Exception as error:
+        if Job.objects.filter(queue=queue, state=State.QUEUED, unsent=False).update(unsent=True):
+            logger.warning("The broker is not answering, so %s jobs wait: %s", queue, error)
+        return False
+    return True
 
 
 def wait_for_any(pending: Collection[Job], seconds: float) -> bool:
     """Whether one of them has ended within that time."""
-    deadline = time.monotonic() + seconds
+    started = time.monotonic()
     unfinished = Job.objects.filter(pk__in=[job.pk for job in pending], state__in=PENDING)
     while unfinished.count() == len(pending):
-        if time.monotonic() >= deadline:
+        waited = time.monotonic() - started
+        if waited >= seconds:
             return False
-        time.sleep(POLL_SECONDS)
+        # Ever less often, or a roomful of people waiting would keep a core busy with asking.
+        pause = min(max(waited / 3, FIRST_POLL_SECONDS), SLOWEST_POLL_SECONDS)
+        time.sleep(min(pause, seconds - waited))
     return True
 
 
-def _send(job: Job) -> None:
-    try:
-        signature(TASK, args=(str(job.pk),)).apply_async(queue=job.queue)
-    except Exception:
-        logger.warning(
-            "The broker did not take job %s. The sweep will send it.", job.pk, exc_info=True
-        )
-
-
-def _change(jobs: QuerySet[Job], **fields: Any) -> bool:
-    return bool(jobs.update(seen_at=timezone.now(), **fields))
-
-
 def retry(job: Job) -> None:
-    stopped = Job.objects.filter(pk=job.pk, state__in=(State.FAILED, State.CANCELLED))
-    if _change(stopped, state=State.QUEUED, attempts=0, progress=0, message=""):
-        _send(job)
+    _queue_again(job, job.asker_id)
 
 
 def cancel(job: Job) -> None:
-    _change(Job.objects.filter(pk=job.pk, state__in=PENDING), state=State.CANCELLED, claim=None)
+    end(job.pk, State.CANCELLED)
+
+
+@transaction.atomic
+def end(key: uuid.UUID, state: State, **fields: str) -> None:
+    """Every worker on the job loses its claim."""
+    unfinished = Job.objects.filter(pk=key, state__in=PENDING)
+    if unfinished.update(state=state, wants_help=False, overtaken_at=None, **fields):
+        Piece.objects.filter(job=key).only("pk").delete()
+        Claim.objects.filter(job=key).delete()
 
 
 def withdraw(overtaken: QuerySet[Job]) -> None:
-    """Forget a question that was overtaken before it started. Asking again queues it again."""
-    overtaken.filter(state=State.QUEUED).delete()
+    """Forget a question that was overtaken. Asking again queues it again.
 
-
-def claim(key: str) -> Job | None:
-    mine = uuid.uuid4()
-    waiting = Job.objects.filter(pk=key, state=State.QUEUED)
-    _change(waiting, state=State.RUNNING, claim=mine, attempts=F("attempts") + 1, progress=0)
-    return Job.objects.filter(pk=key, claim=mine).select_related("version").first()
-
-
-def _claimed(job: Job) -> QuerySet[Job]:
-    return Job.objects.filter(pk=job.pk, claim=job.claim, state=State.RUNNING)
-
-
-def show_life(job: Job, **progress: int) -> bool:
-    """False once the job is no longer this worker's."""
-    return _change(_claimed(job), **progress)
-
-
-def finish(job: Job, result: str) -> None:
-    _change(_claimed(job), state=State.DONE, result=result, file=job.file.name or "")
-
-
-def refuse(job: Job, refusal: Refusal) -> None:
-    _change(_claimed(job), state=State.REFUSED, message=refusal.message, control=refusal.control)
-
-
-def fail(job: Job, message: str) -> None:
-    _change(_claimed(job), state=State.FAILED, message=message)
-
-
-def sweep() -> None:
-    """Send again the jobs whose message was lost or whose worker died."""
-    stranded = Job.objects.filter(state__in=PENDING, seen_at__lt=timezone.now() - STRANDED_AFTER)
-    _change(
-        stranded.filter(state=State.RUNNING, attempts__gte=MAX_ATTEMPTS),
-        state=State.FAILED,
-        message=f"The work was interrupted {MAX_ATTEMPTS} times, perhaps for lack of memory.",
-    )
-    for job in stranded.only("queue"):
-        if _change(stranded.filter(pk=job.pk), state=State.QUEUED, claim=None):
-            _send(job)
+    One that is running has a few seconds to finish, or to be asked for by someone else.
+    """
+    unfinished = overtaken.filter(state__in=PENDING)
+    if unfinished.exists():
+        with transaction.atomic():
+            unfinished.update(overtaken_at=timezone.now())  # which locks out a worker taking it
+            overtaken.filter(state=State.QUEUED).delete()

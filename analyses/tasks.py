@@ -1,64 +1,72 @@
 """What a worker does."""
 
+import errno
 import gc
 import logging
-import time
 
 from celery import shared_task
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, connection
+from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
 from analyses import examples, jobs
-from analyses.models import Job
+from analyses.jobs import State
+from analyses.models.jobs import Claim
+from analyses.work import claims
+from analyses.work.runners import StepAside, runner_for
 from logitcore.data.reading import read_table
 from logitcore.errors import Refusal
 from logitcore.results import SECTIONS, compute
-from logitcore.runner import Runner
 from logitcore.sections.context import Context
 
 logger = logging.getLogger(__name__)
 
-PROGRESS_SECONDS = 0.2
-WATCH_SECONDS = 4
+DATABASE_TROUBLE = (OperationalError, InterfaceError)
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
-_running: set[Job] = set()
-
-
-class ClaimLost(Exception):
-    """The job was cancelled, or given to another worker."""
+occupied = Signal()  # with `claim`, the key of the one now being worked on or None
 
 
 @shared_task(name=jobs.TASK)
-def run_job(key: str) -> None:
-    job = jobs.claim(key)
-    if job is None:
-        return
-    _running.add(job)
+def work(queue: str) -> None:
+    """Carry out the queue's jobs until none is waiting."""
     try:
-        jobs.finish(job, import_string(settings.JOB_KINDS[job.kind])(job, JobRunner(job)))
-    except Refusal as refusal:
-        jobs.refuse(job, refusal)
-    except ClaimLost:
-        pass
-    except MemoryError:
-        jobs.fail(job, "There was not enough memory. Try fewer predictors or rows.")
-    except Exception:
-        logger.exception("Job %s failed", job.pk)
-        jobs.fail(job, "The computation failed. The server's log has the details.")
+        while claim := claims.take(queue):
+            occupied.send(None, claim=claim.pk)
+            _carry_out(claim)
+            occupied.send(None, claim=None)
+    except DATABASE_TROUBLE as error:
+        logger.warning("The database is not answering, so %s jobs wait: %s", queue, error)
     finally:
-        _running.discard(job)
+        occupied.send(None, claim=None)  # a claim that is left over goes stale, and is swept up
 
 
-class JobRunner(Runner):
-    def __init__(self, job: Job) -> None:
-        self.job, self.reported = job, time.monotonic()
+def _carry_out(claim: Claim) -> None:
+    job = claim.job
+    try:
+        result = import_string(settings.JOB_KINDS[job.kind])(job, runner_for(claim))
+        if not claims.end(claim.pk, State.DONE, result=result, file=job.file.name or ""):
+            job.file.delete(save=False)
+    except Refusal as refusal:
+        claims.end(claim.pk, State.REFUSED, message=refusal.message, control=refusal.control)
+    except (StepAside, claims.ClaimLost):
+        claims.give_back(claim.pk)
+    except DATABASE_TROUBLE as error:
+        logger.warning("Job %s lost the database: %s", job.pk, error)
+        connection.close()
+        claims.give_back(claim.pk, interrupted=True)
+    except Exception as error:
+        logger.exception("Job %s failed", job.pk)
+        claims.end(claim.pk, State.FAILED, message=_in_words(error))
 
-    def report(self, done: int, total: int) -> None:
-        if time.monotonic() - self.reported > PROGRESS_SECONDS:
-            self.reported = time.monotonic()
-            if not jobs.show_life(self.job, progress=done, total=total):
-                raise ClaimLost
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "There was not enough memory. Try fewer predictors or rows."
+    if isinstance(error, OSError) and error.errno in DISK_FULL:
+        return "The disk is full, so the result could not be saved. Make room, and try again."
+    return "The computation failed. The server's log has the details."
 
 
 def warm_up() -> None:
@@ -67,16 +75,3 @@ def warm_up() -> None:
     table = read_table(example.read())
     compute(Context(table, example.spec(table.columns)), SECTIONS)
     gc.freeze()  # or collections that walk all of SciPy would stall a click now and then
-
-
-def keep_watch() -> None:
-    """Beside each worker: vouch for its job, and rescue the jobs of workers that died."""
-    while True:
-        time.sleep(WATCH_SECONDS)
-        try:
-            close_old_connections()
-            for job in list(_running):
-                jobs.show_life(job)
-            jobs.sweep()
-        except Exception as error:
-            logger.warning("Could not check on the jobs: %s", error)

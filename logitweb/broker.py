@@ -5,7 +5,7 @@ from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy
-from sqlalchemy import text
+from sqlalchemy import event, text
 
 _WAITING = """
     SELECT message.id FROM kombu_message message JOIN kombu_queue queue ON queue.id = queue_id
@@ -18,6 +18,8 @@ _TAKE = text(f"DELETE FROM kombu_message WHERE id = ({_WAITING}) RETURNING paylo
 class Channel(sqlalchemy.Channel):
     def _engine_from_config(self) -> Any:
         engine = super()._engine_from_config()
+        # No message is worth waiting for the disk: the jobs themselves are in the database.
+        event.listen(engine, "connect", lambda link, _: link.execute("PRAGMA synchronous=NORMAL"))
         with engine.connect() as connection:
             connection.exec_driver_sql("PRAGMA journal_mode=WAL")
         return engine

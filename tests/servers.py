@@ -18,7 +18,7 @@ import pytest
 ROOT = Path(__file__).resolve().parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
 AS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
-SETTINGS = ("REDIS_URL", "DATABASE_URL", "LOGITWEB_URL", "LOGITWEB_DATA_DIR")
+SETTINGS = ("REDIS_URL", "DATABASE_URL", "LOGITWEB_")
 
 
 def wait_for(condition, seconds=60):
@@ -44,11 +44,25 @@ def program(name, extra_folders=()):
     return shutil.which(name, path=path) or pytest.skip(f"{name} is not installed")
 
 
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def _interrupt(process):
+    process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
+    return process.wait(30)
+
+
 class Logitweb:
     def __init__(self, folder, command=MANAGE, **settings):
         self.folder, self.command, self.port = Path(folder), command, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.environment = {k: v for k, v in os.environ.items() if k not in SETTINGS} | settings
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(SETTINGS)}
+        self.environment = inherited | settings
+        self.supervisors = []  # those started apart from the web server
         self.log = self.folder / "log.txt"
 
     def arguments(self, *arguments):
@@ -60,14 +74,22 @@ class Logitweb:
         )
 
     def start(self, *options):
-        arguments = self.arguments("start", "--no-browser", "--port", str(self.port), *options)
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                arguments, env=self.environment, cwd=self.folder, stdout=log, stderr=log
-            )
+        self.log.write_text("")
+        self.process = self._launch("start", "--no-browser", "--port", str(self.port), *options)
         wait_for(lambda: "kept in" in self.output or self.process.poll() is not None, 120)
         assert self.process.poll() is None, self.output
         return self
+
+    def start_worker(self, *queues):
+        self.supervisors.append(self._launch("worker", *queues))
+        return self.supervisors[-1]
+
+    def _launch(self, *words):
+        arguments = self.arguments(*words)
+        with self.log.open("a") as log:
+            return subprocess.Popen(
+                arguments, env=self.environment, cwd=self.folder, stdout=log, stderr=log
+            )
 
     @property
     def output(self):
@@ -78,14 +100,18 @@ class Logitweb:
         return wait_for(lambda: re.search(r"http://\S+/welcome/\S+", self.output))[0]
 
     def workers(self, queue=""):
-        children = psutil.Process(self.process.pid).children()
-        alive = (child for child in children if child.status() != psutil.STATUS_ZOMBIE)
+        parents = [p for p in (self.process, *self.supervisors) if p.poll() is None]
+        children = [child for p in parents for child in psutil.Process(p.pid).children()]
+        alive = (child for child in children if not has_ended(child))
         return [child for child in alive if not queue or queue in child.cmdline()]
 
+    def stop_workers(self):
+        while self.supervisors:
+            _interrupt(self.supervisors.pop())
+
     def stop(self):
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT if os.name == "posix" else signal.SIGTERM)
-        return self.process.wait(30)
+        self.stop_workers()
+        return _interrupt(self.process)
 
     __enter__ = start
 
@@ -93,26 +119,37 @@ class Logitweb:
         self.stop()
 
 
-@contextmanager
-def _serving(command, port, stop=signal.SIGTERM, **options):
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, **options) as process:
-        try:
-            wait_for(lambda: is_listening(port))
-            yield
-        finally:
-            process.send_signal(stop)
+class Service:
+    """A server that can be stopped, and started again on the same port."""
+
+    def __init__(self, url, command, is_ready, stop=signal.SIGTERM, **options):
+        self.url, self.command, self.is_ready = url, command, is_ready
+        self.stop_signal, self.options = stop, options
+
+    def start(self):
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        self.process = subprocess.Popen(self.command, **quiet, **self.options)
+        wait_for(self.is_ready)
+        return self
+
+    def stop(self, how=None):
+        self.process.send_signal(how or self.stop_signal)
+        self.process.wait(60)
+
+    __enter__ = start
+
+    def __exit__(self, *error):
+        self.stop()
 
 
-@contextmanager
-def redis():
+def redis_service():
     port = free_port()
     command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", ""]
-    with _serving(command, port):
-        yield f"redis://127.0.0.1:{port}/0"
+    return Service(f"redis://127.0.0.1:{port}/0", command, lambda: is_listening(port))
 
 
 @contextmanager
-def postgresql():
+def postgresql_service():
     # Debian keeps the server's programs off the PATH, and the server refuses to run as root.
     tools = Path(program("initdb", Path("/usr/lib/postgresql").glob("*/bin"))).parent
     port = free_port()
@@ -123,10 +160,27 @@ def postgresql():
         create = [tools / "initdb", "-D", folder, "-U", "lab", "-A", "trust", "-E", "UTF8", "-N"]
         subprocess.run(create, check=True, capture_output=True, **options)
         command = [tools / "postgres", "-D", folder, "-h", "127.0.0.1", "-p", str(port), "-k", ""]
-        with _serving([*command, "-F"], port, signal.SIGINT, stderr=subprocess.DEVNULL, **options):
-            ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
-            wait_for(lambda: subprocess.run(ready).returncode == 0)
-            yield f"postgres://lab@127.0.0.1:{port}/postgres"
+        ready = [tools / "pg_isready", "-q", "-h", "127.0.0.1", "-p", str(port)]
+        with Service(
+            f"postgres://lab@127.0.0.1:{port}/postgres",
+            [*command, "-F"],
+            lambda: subprocess.run(ready).returncode == 0,
+            signal.SIGINT,
+            **options,
+        ) as service:
+            yield service
+
+
+@contextmanager
+def redis():
+    with redis_service() as service:
+        yield service.url
+
+
+@contextmanager
+def postgresql():
+    with postgresql_service() as service:
+        yield service.url
 
 
 @contextmanager

@@ -6,14 +6,7 @@ import psutil
 from playwright.sync_api import expect
 
 from tests.browser.person import Person
-from tests.servers import Logitweb, wait_for
-
-
-def has_ended(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
+from tests.servers import Logitweb, has_ended, wait_for
 
 
 def test_the_default_is_private_and_ctrl_c_leaves_nothing(tmp_path):

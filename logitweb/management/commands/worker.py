@@ -1,44 +1,42 @@
-import os
-import sys
-import threading
-import warnings
+import signal
+import time
+from argparse import SUPPRESS
+from contextlib import suppress
 from typing import Any
 
-from celery.exceptions import SecurityWarning
-from celery.signals import worker_ready
-from django.core.management import BaseCommand, CommandParser
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
 
-from analyses import jobs, tasks
-from logitweb.celery import app
-from logitweb.supervisor import READY
+from logitweb import supervisor, worker
 
 
 class Command(BaseCommand):
-    help = "Run one Celery worker. `start` does this for you."
+    help = "Run and supervise Celery workers. `start` does this for you."
     requires_system_checks = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("queue", choices=[jobs.QUICK, jobs.LONG])
-        parser.add_argument("--supervised", action="store_true", help="exit when stdin closes")
+        names = ", ".join(settings.JOB_QUEUES)
+        parser.add_argument("queues", nargs="*", help=f"any of {names}; the default is all")
+        parser.add_argument("--check", action="store_true", help="ask if this host's are well")
+        parser.add_argument("--child", action="store_true", help=SUPPRESS)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if options["supervised"]:
-            threading.Thread(target=_exit_with_launcher, daemon=True).start()
-        tasks.warm_up()
-        threading.Thread(target=tasks.keep_watch, daemon=True).start()
-        worker_ready.connect(lambda **_: print(READY, flush=True), weak=False)
-        # Celery's warning about root is a warning about pickles, and we accept only JSON.
-        warnings.simplefilter("ignore", SecurityWarning)
-        # The solo pool is the only one that also runs on Windows.
-        app.worker_main(
-            [
-                *("--quiet", "worker", "--pool=solo", f"--queues={options['queue']}"),
-                f"--hostname={options['queue']}-{os.getpid()}@%h",
-                *("--without-gossip", "--without-mingle", "--without-heartbeat"),
-            ]
-        )
+        queues = list(dict.fromkeys(options["queues"] or settings.JOB_QUEUES))
+        if not set(queues) <= set(settings.JOB_QUEUES):
+            raise CommandError(f"The queues are {', '.join(settings.JOB_QUEUES)}.")
+        if options["child"]:
+            worker.serve(queues[0])
+        elif not options["check"]:
+            self._supervise(queues)
+        elif not supervisor.is_healthy():
+            raise CommandError("No workers are running properly on this host.")
 
-
-def _exit_with_launcher() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
+    def _supervise(self, queues: list[str]) -> None:
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), supervisor.Supervisor(queues) as running:
+            while not running.ready:
+                time.sleep(0.1)
+            self.stdout.write(f"Working on {', '.join(queues)} jobs (Ctrl-C stops it).")
+            while running.is_alive():
+                time.sleep(1)

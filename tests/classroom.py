@@ -1,0 +1,83 @@
+"""People with an analysis each, who use a running site over HTTP as their browsers would."""
+
+import html
+import json
+import re
+import time
+from pathlib import Path
+from urllib.parse import urlencode, urljoin
+from urllib.request import Request, urlopen
+
+CSRF_TOKEN = "t" * 32
+
+
+def enrol(site, table, formulas):
+    """One person for each formula, all in a new lab that has that file."""
+    call = f"from tests.classroom import register; register({str(table)!r}, {formulas!r})"
+    done = site.run("shell", "--no-imports", "--command", call)
+    assert not done.returncode, done.stderr
+    return [Visitor(site.url, session, page) for session, page in json.loads(done.stdout)]
+
+
+def register(table, formulas):
+    """Runs with the site's settings."""
+    from django.test import Client
+    from django.urls import reverse
+
+    from analyses import library
+    from labs.models import Lab, Membership, Role, User
+    from logitcore.model.formula import read_formula
+
+    lab, people = Lab.objects.create(name="Class"), []
+    for number, formula in enumerate(formulas):
+        user = User.objects.create(email=f"{number}.{lab.pk}@example.org", name=f"No. {number}")
+        Membership.objects.create(lab=lab, user=user, role=Role.EDITOR)
+        if not people:
+            version = library.add_dataset(lab, user, "table.csv", Path(table).read_bytes())
+        spec = read_formula(formula, version.overview.by_name)
+        run = library.add_analysis(version, user, "Exercise", spec)
+        (client := Client()).force_login(user)
+        people.append([client.session.session_key, reverse("workbench", args=[run.pk, "summary"])])
+    print(json.dumps(people))
+
+
+class Visitor:
+    def __init__(self, url, session, page):
+        self.url, self.page, self.reply = url, page, ""
+        self.cookies = f"logitweb_session={session}; logitweb_csrf={CSRF_TOKEN}"
+
+    def fetch(self, address, form=None):
+        """Relative to the page that they are on, which the reply may change."""
+        request = Request(
+            urljoin(self.url + self.page, address),
+            None if form is None else urlencode(form).encode(),
+            {"Cookie": self.cookies, "X-CSRFToken": CSRF_TOKEN, "HX-Request": "true"},
+        )
+        with urlopen(request, timeout=60) as response:
+            self.page = response.headers.get("HX-Push-Url", self.page)
+            return response.read().decode()
+
+    def act(self, address, form=None):
+        self.reply = self.fetch(address, form)
+        return self.reply
+
+    def poll(self):
+        """The next reply that the page would ask for by itself, or None if it asks for none."""
+        asks = re.search(r'hx-get="([^"]*/progress/[^"]*)"([^>]*)', self.reply)
+        if asks and (delay := re.search(r"delay:(\d+)ms", asks[2])):
+            time.sleep(int(delay[1]) / 1000)
+        return asks and self.act(html.unescape(asks[1]))
+
+    def wait_to_see(self, text, seconds=60):
+        deadline = time.monotonic() + seconds
+        while text not in self.reply:
+            assert time.monotonic() < deadline, f"gave up waiting for {text!r}: {self.reply}"
+            assert self.poll(), f"the page stopped before showing {text!r}: {self.reply}"
+        return self.reply
+
+    def offer_bootstrap(self, replicates, seed=1):
+        """On the Fit tab, press the button."""
+        self.act("../fit/")
+        for field, value in {"bootstrap.replicates": replicates, "bootstrap.seed": seed}.items():
+            self.act("setting/", {"field": field, "value": value})
+        self.act("job/", {"part": "bootstrap"})
