@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import Request, urlopen
 
 CSRF_TOKEN = "t" * 32
+PREDICTOR = re.compile(r'data-name="([^"]*)".*?name="predictor" value="(\d+)"( checked)?', re.S)
 
 
 def enrol(site, table, formulas):
@@ -43,15 +44,16 @@ def register(table, formulas):
 
 class Visitor:
     def __init__(self, url, session, page):
-        self.url, self.page, self.reply = url, page, ""
+        self.url, self.page, self.reply, self.controls = url, page, "", ""
         self.cookies = f"logitweb_session={session}; logitweb_csrf={CSRF_TOKEN}"
 
-    def fetch(self, address, form=None):
+    def fetch(self, address, form=None, whole=False):
         """Relative to the page that they are on, which the reply may change."""
         request = Request(
             urljoin(self.url + self.page, address),
-            None if form is None else urlencode(form).encode(),
-            {"Cookie": self.cookies, "X-CSRFToken": CSRF_TOKEN, "HX-Request": "true"},
+            None if form is None else urlencode(form, doseq=True).encode(),
+            {"Cookie": self.cookies, "X-CSRFToken": CSRF_TOKEN}
+            | ({} if whole else {"HX-Request": "true"}),
         )
         with urlopen(request, timeout=60) as response:
             self.page = response.headers.get("HX-Push-Url", self.page)
@@ -60,6 +62,15 @@ class Visitor:
     def act(self, address, form=None):
         self.reply = self.fetch(address, form)
         return self.reply
+
+    def open(self):
+        self.controls = self.reply = self.fetch("", whole=True)
+
+    def tick(self, column):
+        """Or untick, if it is in the model."""
+        boxes = PREDICTOR.findall(self.controls)
+        ticked = [value for name, value, checked in boxes if bool(checked) != (name == column)]
+        self.controls = self.act("edit/", {"predictor": ticked})
 
     def poll(self):
         """The next reply that the page would ask for by itself, or None if it asks for none."""

@@ -12,6 +12,7 @@ from logitweb.settings.folder import DATA_DIR
 JOB_KINDS = {
     "results": "analyses.computing.perform",
     "version": "analyses.versions.perform",
+    "explore": "analyses.exploring.perform",
     "predictions": "analyses.predictions.perform",
     "export": "reports.work.perform",
 }

@@ -18,6 +18,9 @@ class FaultySite(set_ups.Site):
     def arguments(self, *arguments):
         return super().arguments(*arguments, "--settings=tests.faults.settings")
 
+    def start_worker(self, *queues):
+        return super().start_worker(*queues, *["brief"] * ("long" in queues))
+
 
 @pytest.fixture(scope="package", params=set_ups.SET_UPS)
 def site(request, tmp_path_factory):

@@ -59,8 +59,10 @@ def test_a_click_while_the_broker_is_down_is_explained_and_then_answered(site, a
     assert ask("quick").ends_right()
     running, person = ask("long", gate=4), site.people[1]
     running.worker_at(4)
+    person.open()
+    person.wait_to_see("What the model says")
     with broker_down(site):
-        person.act("edit/", {"formula": "cbind(sprouted, sown - sprouted) ~ warmth"})
+        person.tick("light")
         person.wait_to_see("The queue that calls the workers is not answering")
         running.open_gate()
         assert running.ends_right()

@@ -4,7 +4,7 @@ from tests.servers import has_ended, wait_for
 
 
 def test_a_long_job_spreads_and_what_is_finished_outlives_its_workers(ask):
-    job = ask("long", chunks=100, gate=10)
+    job = ask("long", chunks=200, gate=10)
     # Each worker stops at the gate, so a second can only have come to help.
     wait_for(lambda: len({process for process, chunk in job.diary if chunk >= 10}) == 2)
     finished = job["progress"]
