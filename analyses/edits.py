@@ -133,7 +133,8 @@ def apply_setting(spec: Spec, posted: QueryDict) -> Spec:
         raise Refusal("That is not a setting.", "settings")
     value: Any = posted.get("value") or type(group).model_fields[field].default
     if isinstance(entries := getattr(group, field), dict):
-        changes = dict(zip(posted.getlist("item"), posted.getlist("value"), strict=False))
+        # A box that is not ticked sends no value.
+        changes = dict(zip(posted.getlist("item"), posted.getlist("value", [""]), strict=False))
         value = {item: entry for item, entry in (entries | changes).items() if entry != ""}
     try:
         return spec.replace(**{group_name: group.replace(**{field: value})})

@@ -41,6 +41,7 @@ class Setting(BaseModel):
     value: str
     options: dict[str, str] = {}  # labels by value; with none, the choice is a number
     slider: bool = False  # a number from 0 to 1
+    tick: str = ""  # for a box to tick, the value that it then has
 
 
 class Grid(BaseModel):

@@ -90,6 +90,26 @@ SECTIONS = [
         "accuracy",
         ("discrimination", "classification", "classification_rates"),
     ),
+    Section("comparison", "comparison", "compare", ("comparison", "nested_tests")),
+    Section(
+        "cross_validation",
+        "crossvalidation",
+        "compare",
+        ("cross_validation",),
+        ("cross_validate",),
+        compares=("rivals", "folds", "by"),
+    ),
+    Section(
+        "subsets",
+        "subsets",
+        "compare",
+        ("subsets", "averaged", "averaged_predictions", "term_weights"),
+        ("all_subsets",),
+        compares=("criterion", "size", "always"),
+    ),
+    Section("calculator", "predicting", "predict", ("calculator",)),
+    Section("doses", "doses", "predict", ("effective_doses",)),
+    Section("predictions", "predicting", "predict", ("predictions",)),
 ]
 OFFERS = {offer: section for section in SECTIONS for offer in section.offers}
 

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from django.core.management import CommandError
 
+from analyses.management.comparing import add_comparing_options, compare_from
 from logitcore.data.table import Table
 from logitcore.fitting.marginal.fit import MarginalFit
 from logitcore.model.arithmetic import require_column
@@ -23,7 +24,7 @@ from logitcore.wording import quoted_list
 def add_question_options(parser: ArgumentParser) -> None:
     pairs: dict[str, Any] = {"action": "append", "default": []}
     add = parser.add_argument_group("the model").add_argument
-    add("--formula", required=True, action="append", help="in R's notation")
+    add("--formula", required=True, action="append", help="in R's notation; repeat it to compare")
     add("--event", metavar="LEVEL", default="", help="the value of the outcome to model")
     add("--trials", metavar="COLUMN", help="the outcome is a count or proportion out of this")
     add("--reference", metavar="COLUMN=LEVEL", help="a category's reference level", **pairs)
@@ -62,14 +63,13 @@ def add_question_options(parser: ArgumentParser) -> None:
     add("--seed", metavar="N", type=int)
     add("--coordinates", metavar="X,Y", help="columns for the check of spatial autocorrelation")
     add("--time", metavar="COLUMN", help="the column for the check of temporal autocorrelation")
+    add_comparing_options(parser)
 
 
 def spec_from(table: Table, options: dict[str, Any]) -> Spec:
     def given(*names: str) -> dict[str, Any]:
         return {name: options[name] for name in names if options[name] is not None}
 
-    if len(options["formula"]) > 1:
-        raise CommandError("Give one --formula.")
     spec = read_formula(options["formula"][0], table.columns)
     outcome = spec.outcome
     if options["trials"] and outcome.chosen:
@@ -86,17 +86,28 @@ def spec_from(table: Table, options: dict[str, Any]) -> Spec:
         bootstrap=given("replicates", "seed"),
         checkup=_checkup(table, options),
     )
+    options |= {"axis": options["along"]}
     return spec.replace(
+        compare=compare_from(table, spec, options),
         intervals=options["intervals"] or spec.default_intervals,
         view={
             **given(
                 "flip", "adjustment", "without", "threshold", "averaged", "own_curves", "tested"
             ),
+            **given("level", "axis"),
+            "at": _calculated_at(spec, _pairs(options, "at")),
             "per": _pairs(options, "per"),
             "held": _pairs(options, "hold"),
             "combinations": _combinations(table, spec, options["combination"]),
         },
     )
+
+
+def _calculated_at(spec: Spec, typed: dict[str, str]) -> dict[str, str]:
+    """A column such as the year may be both a predictor and a grouping."""
+    keys = {group.name: group.key for group in spec.groups}
+    own = {k: v for k, v in typed.items() if k not in keys or k in spec.predictor_columns}
+    return own | {keys[name]: value for name, value in typed.items() if name in keys}
 
 
 def _checkup(table: Table, options: dict[str, Any]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from scipy.special import ndtri
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit, log_likelihood_at
+from logitcore.fitting.links import Link
 from logitcore.methods.goodness import tied_eta
 from logitcore.methods.likelihoods import null_eta
 
@@ -48,9 +49,18 @@ class Roc:
 
 def roc(fit: Fit) -> Roc:
     counts = fit.design.by_pattern
-    negated, group = np.unique(-tied_eta(fit), return_inverse=True)
-    successes, trials = (np.bincount(group, c) * 1.0 for c in (counts.successes, counts.trials))
-    return Roc(fit.link.probability(-negated), successes, trials - successes)
+    return roc_of(fit.link, tied_eta(fit), counts.successes, counts.trials)
+
+
+def roc_of(link: Link, eta: Floats, successes: Floats, trials: Floats) -> Roc:
+    negated, group = np.unique(-eta, return_inverse=True)
+    successes, trials = (np.bincount(group, c) * 1.0 for c in (successes, trials))
+    return Roc(link.probability(-negated), successes, trials - successes)
+
+
+def brier_score(chances: tuple[Floats, Floats], successes: Floats, trials: Floats) -> float:
+    success, failure = chances
+    return float(successes @ failure**2 + (trials - successes) @ success**2) / trials.sum()
 
 
 def scores(fit: Fit) -> dict[str, float]:
@@ -62,7 +72,7 @@ def scores(fit: Fit) -> dict[str, float]:
     null = log_likelihood_at(fit, null_eta(fit, intercept=True))
     fitted = np.nan if fit.penalised or fit.parameter_count > fit.rank else fit.trial_log_likelihood
     return {
-        "brier": float(successes @ failure**2 + failures @ success**2) / total,
+        "brier": brier_score((success, failure), successes, counts.trials),
         "tjur": np.average(success, weights=successes) - np.average(success, weights=failures),
         "mcfadden": 1 - fitted / null,
         "nagelkerke": np.expm1(2 * (null - fitted) / total) / np.expm1(2 * null / total),

@@ -65,10 +65,13 @@ class RiskGroups:
 
 
 def risk_groups(fit: Fit) -> RiskGroups:
-    tied = tied_eta(fit)
+    counts, chances = fit.design.by_pattern, np.array(fit.link.chances(fit.predictive_eta))
+    return binned_risks(tied_eta(fit), chances, counts.successes, counts.trials)
+
+
+def binned_risks(tied: Floats, chances: Floats, successes: Floats, trials: Floats) -> RiskGroups:
     order = np.argsort(tied)
-    eta, counts = tied[order], fit.design.by_pattern
-    trials, chances = counts.trials[order], np.array(fit.link.chances(fit.predictive_eta[order]))
+    eta, trials, chances = tied[order], trials[order], chances[:, order]
     # R's default deciles of the trials. Any value between two neighbours cuts in the same place.
     ranks = (trials.sum() - 1) * np.arange(RISK_GROUPS) / RISK_GROUPS
     below, above = (
@@ -80,6 +83,6 @@ def risk_groups(fit: Fit) -> RiskGroups:
         lowest=chances[0, starts],
         highest=np.maximum.reduceat(chances[0], starts),
         trials=np.add.reduceat(trials, starts),
-        successes=np.add.reduceat(counts.successes[order], starts),
+        successes=np.add.reduceat(successes[order], starts),
         expected=np.add.reduceat(trials * chances, starts, axis=1),
     )

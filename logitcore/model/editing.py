@@ -72,7 +72,7 @@ def pruned(spec: Spec) -> Spec:
     """Without choices about columns that have left the model, so equal questions look equal."""
     parts = (part for text in spec.variables for part in walk(parse_expression(text)))
     names = {label(str(part)) for part in parts}
-    view, groupings = spec.view, {f"| {group.name}" for group in spec.groups}
+    view, groupings = spec.view, {group.key for group in spec.groups}
     return spec.replace(
         references={
             c: level for c, level in spec.references.items() if c in spec.predictor_columns

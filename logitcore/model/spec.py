@@ -52,6 +52,11 @@ class GroupTerm(Frozen):
     def name(self) -> str:
         return ":".join(self.factors)
 
+    @property
+    def key(self) -> str:
+        """Tells it from a predictor of the same name."""
+        return f"| {self.name}"
+
 
 class Label(Frozen):
     """What figures and sentences call a column."""

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import betaincinv
 
 from logitcore.document import Axis, Block, Column, Figure, Mark, Setting, Table
+from logitcore.fitting.fit import Fit
 from logitcore.methods.accuracy import Roc, roc, scores
-from logitcore.methods.goodness import risk_groups
+from logitcore.methods.goodness import RiskGroups, risk_groups
 from logitcore.sections.columns import limit_columns, rows_of
 from logitcore.sections.context import Context
 from logitcore.wording import decimal, exact
@@ -74,7 +75,7 @@ def discrimination(context: Context) -> Iterator[Block]:
     )
     yield _roc_figure(context, curve, area)
     if context.has_probabilities:
-        yield _calibration(context)
+        yield calibration_figure(context, risk_groups(fit), fit)
     yield from _classification(context, curve)
 
 
@@ -114,10 +115,10 @@ def _roc_figure(context: Context, curve: Roc, area: float) -> Figure:
     )
 
 
-def _calibration(context: Context) -> Figure:
-    groups, tail = risk_groups(context.fit), (1 - context.spec.confidence) / 2
+def calibration_figure(context: Context, groups: RiskGroups, fit: Fit) -> Figure:
+    tail = (1 - context.spec.confidence) / 2
     # Overdispersed trials carry the information of fewer independent ones.
-    scale = max(float(np.mean(context.fit.unit_scale)), 1)
+    scale = max(float(np.mean(fit.unit_scale)), 1)
     successes, failures = groups.successes / scale, (groups.trials - groups.successes) / scale
     low = np.where(successes > 0, betaincinv(np.maximum(successes, 1e-9), failures + 1, tail), 0)
     high = np.where(

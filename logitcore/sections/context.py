@@ -115,9 +115,14 @@ class Context:
     def statistics(self, weights: Floats) -> Floats:
         return statistics(self.fit, weights, self.spec.intervals)
 
-    def offer(self, name: str, title: str, button: str, seconds: float) -> Offer:
-        """If it comes back `done`, the section is to do the work now."""
-        automatic = seconds < AUTOMATIC_SECONDS
+    def offer(
+        self, name: str, title: str, button: str, seconds: float, asked_for: bool = False
+    ) -> Offer:
+        """If it comes back `done`, the section is to do the work now.
+
+        Quick work starts by itself, unless it is only to be done when `asked_for`.
+        """
+        automatic = seconds < AUTOMATIC_SECONDS and not asked_for
         done = name in self.accepted or (self.accept_automatic and automatic)
         return Offer(
             id=name, title=title, button=button, seconds=seconds, automatic=automatic, done=done

@@ -58,7 +58,7 @@ def curves(context: Context) -> Iterator[Block]:
         place = holding.place(dict(zip(names, codes, strict=True)), rows)
         if names and (beyond := space.extrapolated(holding.held, rows)):
             outside.append(f"{style['series']} in {listed(beyond)}")
-        marks += _fitted(context, axis, axis.values[rows], place, style)
+        marks += fitted_marks(context, axis, axis.values[rows], place, style)
         marks += own.marks(axis, rows, place, style)
         x, successes, trials = _binned(*points[codes], bins) if binned else points[codes]
         marks.append(
@@ -86,18 +86,19 @@ def curves(context: Context) -> Iterator[Block]:
         ]
     yield Figure(
         id="curves",
-        title=f"Fitted probability by {listed([axis.name, *names])}",
-        alt=f"The fitted probability of {outcome} against {axis.name}, with the observed data.",
-        x=Axis(label=axis.name, scale="log" if _is_logged(axis) else "linear"),
+        title=f"Fitted probability by {listed(map(context.name_of, [axis.name, *names]))}",
+        alt=f"The fitted probability of {outcome} against {context.name_of(axis.name)}, "
+        "with the observed data.",
+        x=Axis(label=context.caption(axis.name), scale="log" if is_logged(axis) else "linear"),
         y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
         marks=marks,
-        legend=", ".join(names),
+        legend=", ".join(map(context.name_of, names)),
         notes=notes,
         settings=settings,
     )
 
 
-def _is_logged(axis: Predictor) -> bool:
+def is_logged(axis: Predictor) -> bool:
     """A log axis pays only when the values span more than tenfold."""
     logged = all(text.startswith(("log(", "log2(", "log10(")) for text in axis.variables)
     return logged and 0 < 10 * axis.values.min() < axis.values.max()
@@ -119,10 +120,10 @@ def _notes(context: Context, axis: Predictor, binned: bool, several: bool) -> li
     return notes
 
 
-def _fitted(
+def fitted_marks(
     context: Context, axis: Predictor, observed: Floats, place: Point, style: dict[str, Any]
 ) -> list[Mark]:
-    spacing = np.geomspace if _is_logged(axis) else np.linspace
+    spacing = np.geomspace if is_logged(axis) else np.linspace
     ends = observed.min(), observed.max()
     x = spacing(*ends, CURVE_POINTS if ends[0] < ends[1] else 1)
     points = [place | {axis.name: value} for value in x]

@@ -18,7 +18,7 @@
 
   // Not on "change" for a box: one that was redrawn while being typed in would never send it.
   results.addEventListener("change", ({ target }) => {
-    if (target.matches(".settings :is(select, [type=range])")) target.form.requestSubmit();
+    if (target.matches(".settings :is(select, [type=range], [type=checkbox])")) target.form.requestSubmit();
   });
   results.addEventListener("submit", ({ target }) => (target.dataset.sent = target.elements.value?.value), true);
   results.addEventListener("focusout", ({ target }) => {

@@ -1,0 +1,72 @@
+"""A table's columns named, typed and spelt as another table's are.
+
+A short file cannot show the reader what a long one does: that a column with one "<0.5" in three
+cells holds numbers, or that "Forest" is how "forest" is usually spelt.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from logitcore.arrays import Flags, Floats
+from logitcore.data.grid import TEXT
+from logitcore.data.levels import merge_spellings, tidied
+from logitcore.data.missing import CODES
+from logitcore.data.table import Column, Table
+
+
+def conformed(table: Table, like: Table) -> Table:
+    absent = _by_lower_case(name for name in like.columns if name not in table.columns)
+    columns = {}
+    for name, column in table.columns.items():
+        if name not in like.columns and len(twins := absent.pop(name.lower(), [])) == 1:
+            name = twins[0]
+        renamed = replace(column, name=name)
+        columns[name] = _like(renamed, like.columns[name]) if name in like.columns else renamed
+    return replace(table, columns=columns)
+
+
+def _by_lower_case(names: Iterable[str]) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for name in names:
+        found[name.lower()].append(name)
+    return found
+
+
+def _like(column: Column, model: Column) -> Column:
+    if model.numbers is None:
+        return replace(column, text=_respelt(column, model), numbers=None)
+    numbers = column.numbers
+    if numbers is None:
+        numbers = pd.to_numeric(column.text, errors="coerce").to_numpy(float, na_value=np.nan)
+        numbers = np.where(np.isfinite(numbers), numbers, np.nan)
+    numbers = np.where(_missing_codes(numbers, model.numbers), np.nan, numbers)
+    # As a level, 2.0 is 2. But where plots 1.1 and 1.10 both exist, each is only itself.
+    spellings = pd.Series(model.text.to_numpy(), model.numbers).drop_duplicates()
+    spellings = spellings[spellings.index.notna() & ~spellings.index.duplicated(keep=False)]
+    text = pd.Series(numbers).map(spellings).astype("str").fillna(column.text)
+    return replace(column, text=text, numbers=numbers, doubt="")
+
+
+def _missing_codes(numbers: Floats, measured: Floats) -> Flags:
+    """Such as the -9999 of a map's empty cell, if it is far from all that was measured."""
+    low, high = np.nanmin(measured, initial=np.inf), np.nanmax(measured, initial=-np.inf)
+    far = (numbers < low - (high - low)) | (numbers > high + (high - low))
+    return far & np.isin(numbers, CODES)
+
+
+def _respelt(column: Column, model: Column) -> "pd.Series[str]":
+    """Two spellings are one level if reading them in one file would have made them so."""
+    known = _by_lower_case(model.text.dropna().unique())
+    changes = {}
+    for spelling in column.text.dropna().unique():
+        twins = known.get(tidied(spelling).lower(), [])
+        if len(twins) == 1 and twins != [spelling]:
+            both = pa.array([twins[0], spelling], TEXT)
+            if len(merge_spellings(column.name, both, "", []).unique()) == 1:
+                changes[spelling] = twins[0]
+    return column.text.replace(changes) if changes else column.text

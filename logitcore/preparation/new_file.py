@@ -1,0 +1,48 @@
+"""A file of rows to predict, read and prepared as the fitted table's file was."""
+
+from dataclasses import dataclass, replace
+
+from logitcore.data import limits
+from logitcore.data.conforming import conformed
+from logitcore.data.grid import Grid
+from logitcore.data.levels import tidied
+from logitcore.data.options import Reading
+from logitcore.data.reading import read_grid, read_table
+from logitcore.data.table import Table
+from logitcore.preparation.applying import prepare_new_rows
+from logitcore.preparation.steps import Bin, Compute, Retype, Step, Steps
+
+
+@dataclass(frozen=True, eq=False)
+class NewFile:
+    grid: Grid  # every cell as it was written
+    table: Table
+
+
+def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) -> NewFile:
+    """`like` is the original as it was read. It settles what a few rows could not."""
+    reading = reading.for_another_file().replace(keep_rows=True)
+    for name, column in like.columns.items():
+        if not column.is_date:
+            kind = "category" if column.numbers is None else "number"
+            reading = reading.changed(name, {"kind": kind})
+    grid = read_grid(raw, reading, [])
+    known = {name.lower() for name in [*like.columns, *(getattr(s, "name", "") for s in steps)]}
+    top = grid.occupied[: limits.HEAD_ROWS]
+    matches = [sum(bool(c) and tidied(c).lower() in known for c in row) for row in grid.rows(top)]
+    if any(matches) and like.found.name_rows == 1:
+        reading = reading.replace(first_row=top[matches.index(max(matches))] + 1, name_rows=1)
+    table = conformed(read_table(raw, reading), like)
+    for step in steps:
+        table = _after(table, step)
+    return NewFile(grid, table)
+
+
+def _after(table: Table, step: Step) -> Table:
+    """A stray such as "<0.5" costs its own row a computed value, and spoils no other."""
+    if not isinstance(step, Compute | Bin):
+        return prepare_new_rows(table, (step,))
+    numeric = (name for name, column in table.columns.items() if len(column.strays))
+    blanking = tuple(Retype(column=name, to="number") for name in numeric)
+    made = prepare_new_rows(table, (*blanking, step))
+    return replace(table, columns={**made.columns, **table.columns})

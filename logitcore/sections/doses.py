@@ -1,0 +1,152 @@
+"""The value of a predictor at which the probability reaches a level, such as an LD50."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from logitcore.arrays import Ints
+from logitcore.document import Block, Column, Figure, Mark, Setting, Table
+from logitcore.methods.doses import Dose, DoseResponse, effective_doses
+from logitcore.model.predictors import Predictor
+from logitcore.sections.columns import SE, limit_columns
+from logitcore.sections.comparison import remark_column
+from logitcore.sections.context import Context
+from logitcore.sections.curves import MAX_CURVES, curves
+from logitcore.sections.grouping import typical_note
+from logitcore.sections.holding import hold, is_tied, series_style
+from logitcore.wording import exact, number
+
+USUAL_LEVELS = (0.1, 0.5, 0.9)
+
+
+def doses(context: Context) -> Iterator[Block]:
+    space, view = context.space, context.spec.view
+    axes = [
+        p
+        for p in space.numbers
+        if space.has_effect(p) and not p.two_valued and not is_tied(context, p)
+    ]
+    if not (axes and context.has_probabilities):
+        return
+    axis = next((p for p in axes if p.name == view.axis), axes[0])
+    context = context.showing(context.fit, axis=axis.name, averaged=False, own_curves="")
+    holding = hold(context, axis, MAX_CURVES, observed_only=True)
+    groups = {
+        codes: shown
+        for codes, rows in space.observed(holding.varied).items()
+        if len(shown := rows[holding.shown[rows]])
+    }
+    names = [category.name for category in holding.varied]
+    cells = [dict(zip(names, codes, strict=True)) for codes in groups]
+    response = DoseResponse(
+        context.fit, space, axis, list(map(holding.place, cells, groups.values()))
+    )
+    levels = sorted({*USUAL_LEVELS, view.level})
+    found = effective_doses(response, levels, context.cutoff) if groups else []
+    rows, marks = [], []
+    for place, (codes, members) in enumerate(groups.items()):
+        for level in levels:
+            own = [dose for dose in found if (dose.place, dose.probability) == (place, level)]
+            at = {"variable": axis.name, "at": space.describe(cells[place]), "probability": level}
+            rows += [at | _cells(response, dose, members) for dose in own or [None]]
+            if level == view.level:
+                style = series_style(holding.varied, codes)
+                marks += [m for dose in own for m in _marks(context, axis, dose, members, style)]
+    [figure] = curves(context)
+    assert isinstance(figure, Figure)
+    yield _figure(context, figure, axis, axes, marks, holding.settings)
+    yield Table(
+        id="effective_doses",
+        title=f"Effective doses of {context.name_of(axis.name)}",
+        columns=[
+            *(
+                Column(key="at", item=name, label=context.name_of(name), kind="text")
+                for name in names
+            ),
+            Column(key="probability", label="Probability", kind="value"),
+            Column(
+                key="estimate",
+                label=context.caption(axis.name),
+                help="Where the fitted curve has that probability. At 0.5 it is the LD50 or L50.",
+            ),
+            SE,
+            *limit_columns(context, "number"),
+            *remark_column(rows),
+        ],
+        rows=rows,
+        notes=[
+            f"Values are on the scale of {axis.name} itself. Limits are Fieller's: where the "
+            f"{context.confidence} band has that probability. The SE is by the delta method.",
+            *["The effect bends, so only the observed range is searched."]
+            * (not response.straight),
+            *typical_note(context),
+            *holding.notes,
+        ],
+    )
+
+
+def _cells(response: DoseResponse, dose: Dose | None, members: Ints) -> dict[str, Any]:
+    if dose is None:
+        remark = "Not reached" if response.straight else "Not reached in the observed range"
+        return dict.fromkeys(("estimate", "se", "low", "high")) | {"remark": remark}
+    beyond = response.space.extrapolated({response.axis.name: dose.estimate}, members)
+    remarks = [f"Extrapolated in {text}" for text in beyond]
+    if np.isnan(dose.low + dose.high):
+        remarks.append(
+            "Too uncertain to bound" if response.straight else "No limit in the observed range"
+        )
+    numbers = {"estimate": dose.estimate, "se": dose.se, "low": dose.low, "high": dose.high}
+    return numbers | {"remark": ". ".join(remarks)}
+
+
+def _marks(
+    context: Context, axis: Predictor, dose: Dose, members: Ints, style: dict[str, Any]
+) -> Iterator[Mark]:
+    """Only on the curve as drawn, or a far estimate would squeeze the data into a corner."""
+    seen, level = axis.values[members], dose.probability
+    if not seen.min() <= dose.estimate <= seen.max():
+        return
+    name = f"{exact(100 * level)}% at {context.with_unit(axis.name, number(dose.estimate))}"
+    ends = np.clip(
+        [np.fmax(dose.low, -np.inf), np.fmin(dose.high, np.inf)],
+        axis.values.min(),
+        axis.values.max(),
+    )
+    solid = style | {"shape": 0}
+    yield Mark(kind="line", name=name, x=[dose.estimate] * 2, y=[0, level], guide=True)
+    yield Mark(kind="line", name="Fieller interval", x=ends, y=[level] * 2, **solid)
+    yield Mark(kind="points", name=name, x=[dose.estimate], y=[level], **style)
+
+
+def _figure(
+    context: Context,
+    curve: Figure,
+    axis: Predictor,
+    axes: list[Predictor],
+    marks: list[Mark],
+    held: list[Setting],
+) -> Figure:
+    level = context.spec.view.level
+    title = f"{context.name_of(axis.name)} at which the probability is {exact(100 * level)}%"
+    settings = [Setting(field="view.level", label="Probability", value=exact(level)), *held]
+    if len(axes) > 1:
+        options = {p.name: p.name for p in axes}
+        settings.insert(
+            0, Setting(field="view.axis", label="Along", value=axis.name, options=options)
+        )
+    note = (
+        "A large point marks it, on a bar that shows its interval within the range observed."
+        if marks
+        else "No curve reaches that probability within the range observed."
+    )
+    rule = Mark(kind="rule", name="Level", y=[level], guide=True)
+    update = {
+        "id": "dose_plot",
+        "title": f"The {title}",
+        "alt": f"{curve.alt} The {title} is marked.",
+        "marks": [*curve.marks, rule, *marks],
+        "notes": [note, *curve.notes],
+        "settings": settings,
+    }
+    return curve.model_copy(update=update)
