@@ -126,6 +126,7 @@ ColumnKind = Literal[
     "statistic",
     "ratio",
     "probability",
+    "weight",
     "change",
     "p",
     "verdict",

@@ -70,7 +70,7 @@ def fit_candidates(table: Table, spec: Spec, own: Fit) -> Candidates:
         except Refusal as refusal:
             faults[number] = refusal.message
     kept = np.array([design.kept for design in designs.values()])
-    common = kept.all(axis=0)
+    common = np.logical_and.reduce(kept)
     lost = table.rows[kept.any(axis=0) & ~common]
     reasons = (
         why

@@ -19,7 +19,7 @@ BLOCK_ROWS = 5_000  # averaged at a time, each over many points
 
 class _Effects(NamedTuple):
     loaded: Floats  # (entries, rows) what each standardised effect adds; zero for unknown groups
-    index: Ints  # (entries, rows) of those effects among the modes
+    places: Ints  # (entries, rows) of those effects among the modes
     unknown_sds: Floats  # (rows,) of all that the unknown groups may add
 
 
@@ -65,7 +65,7 @@ class Prediction:
         return eta + self._added(fit.minimum.modes[0]) if isinstance(fit, MixedFit) else eta
 
     def _added(self, effects: Floats) -> Floats:
-        return np.einsum("in,in->n", self._effects.loaded, effects[self._effects.index])
+        return np.einsum("in,in->n", self._effects.loaded, effects[self._effects.places])
 
     @cached_property
     def se(self) -> Floats:

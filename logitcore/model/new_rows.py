@@ -36,8 +36,8 @@ class NewRows:
                 "file",
             )
         self.design, self.spec, self.table = design, spec, table
-        self.flagged: dict[str, Flags] = {}  # by the kind of remark
-        self._remarks: dict[int, dict[str, None]] = {}
+        self._flagged: dict[str, Flags] = {}  # by the kind of remark
+        self._remarks: dict[int, dict[str, str]] = {}  # by row and text, the kind
         for name in spec.predictor_columns:
             self.remark("blank", table.columns[name].missing, f"{name} is blank")
         variables = design.recipe.variables
@@ -46,20 +46,29 @@ class NewRows:
 
     @property
     def usable(self) -> Flags:
-        faults = (self.flagged[kind] for kind in FAULTS if kind in self.flagged)
+        faults = (self._flagged[kind] for kind in FAULTS if kind in self._flagged)
         return ~np.any([np.zeros(len(self.table.rows), bool), *faults], axis=0)
 
     @property
     def remarks(self) -> list[str]:
-        return ["; ".join(self._remarks.get(row, ())) for row in range(len(self.table.rows))]
+        remarks, usable = [""] * len(self.table.rows), self.usable
+        for row, kinds in self._remarks.items():
+            remarks[row] = "; ".join(
+                t for t, kind in kinds.items() if usable[row] or kind in FAULTS
+            )
+        return remarks
+
+    def flagged(self, kind: str) -> Ints:
+        """Spreadsheet rows. One with no prediction needs no caution about it."""
+        return self.table.rows[self._flagged.get(kind, False) & (self.usable | (kind in FAULTS))]
 
     def remark(self, kind: str, rows: Flags, texts: str | Iterable[str]) -> None:
         """One text for all the `rows`, or one for each."""
         if rows.any():
-            self.flagged[kind] = self.flagged.get(kind, rows) | rows
+            self._flagged[kind] = self._flagged.get(kind, rows) | rows
             each = [texts] * rows.sum() if isinstance(texts, str) else texts
             for row, text in zip(np.flatnonzero(rows).tolist(), each, strict=True):
-                self._remarks.setdefault(row, {})[text] = None
+                self._remarks.setdefault(row, {})[text] = kind
 
     def _variable(self, variable: Variable) -> Floats:
         if variable.levels and isinstance(variable.source, Name):

@@ -12,7 +12,7 @@ METHOD_NAMES = {"quasi": "quasi-binomial", "firth": "Firth", "betabinomial": "be
 def rival_of(spec: Spec) -> Rival:
     own = {field: getattr(spec, field) for field in Rival.model_fields}
     recodes = {c: levels for c, levels in spec.recodes.items() if c in spec.predictor_columns}
-    return Rival(**own | {"recodes": recodes, "pool": spec.pool and spec.method == "quasi"})
+    return Rival(**own).replace(recodes=recodes, pool=spec.pool and spec.method == "quasi")
 
 
 def identity(rival: Rival) -> str:

@@ -31,7 +31,7 @@ def averaged_predictions(context: Context, found: Subsets) -> Iterator[Block]:
 
     def support(predictor: Predictor) -> float:
         own = [bool(set(term) & set(predictor.variables)) for term in terms]
-        return found.weights @ found.models[:, own].any(axis=1)
+        return float(found.weights @ found.models[:, own].any(axis=1))
 
     predictors = sorted(
         filter(space.has_effect, space.predictors.values()), key=support, reverse=True

@@ -183,8 +183,8 @@ def _tests(candidates: Candidates, nested: Nested, quasi: bool) -> Table:
             notes["F uses the dispersion of the larger model of the pair."] = None
         if boundary:
             notes[
-                "A variance cannot be below zero, so the p of a test that adds one is up to twice "
-                "too large. The bootstrap test under Groups has no such fault."
+                "A variance cannot be below zero, so the p of a test that adds one is too large, "
+                "often twice over. The bootstrap test under Groups has no such fault."
             ] = None
     return Table(
         id="nested_tests",

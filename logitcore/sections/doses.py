@@ -49,7 +49,9 @@ def doses(context: Context) -> Iterator[Block]:
         for level in levels:
             own = [dose for dose in found if (dose.place, dose.probability) == (place, level)]
             at = {"variable": axis.name, "at": space.describe(cells[place]), "probability": level}
-            rows += [at | _cells(response, dose, members) for dose in own or [None]]
+            rows += [at | _cells(response, dose, members) for dose in own] or [
+                at | _missed(response)
+            ]
             if level == view.level:
                 style = series_style(holding.varied, codes)
                 marks += [m for dose in own for m in _marks(context, axis, dose, members, style)]
@@ -86,10 +88,12 @@ def doses(context: Context) -> Iterator[Block]:
     )
 
 
-def _cells(response: DoseResponse, dose: Dose | None, members: Ints) -> dict[str, Any]:
-    if dose is None:
-        remark = "Not reached" if response.straight else "Not reached in the observed range"
-        return dict.fromkeys(("estimate", "se", "low", "high")) | {"remark": remark}
+def _missed(response: DoseResponse) -> dict[str, Any]:
+    remark = "Not reached" if response.straight else "Not reached in the observed range"
+    return dict.fromkeys(("estimate", "se", "low", "high")) | {"remark": remark}
+
+
+def _cells(response: DoseResponse, dose: Dose, members: Ints) -> dict[str, Any]:
     beyond = response.space.extrapolated({response.axis.name: dose.estimate}, members)
     remarks = [f"Extrapolated in {text}" for text in beyond]
     if np.isnan(dose.low + dose.high):
@@ -113,7 +117,7 @@ def _marks(
         axis.values.min(),
         axis.values.max(),
     )
-    solid = style | {"shape": 0}
+    solid: dict[str, Any] = style | {"shape": 0}
     yield Mark(kind="line", name=name, x=[dose.estimate] * 2, y=[0, level], guide=True)
     yield Mark(kind="line", name="Fieller interval", x=ends, y=[level] * 2, **solid)
     yield Mark(kind="points", name=name, x=[dose.estimate], y=[level], **style)

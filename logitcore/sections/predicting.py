@@ -166,11 +166,9 @@ def predict_rows(context: Context, table: DataTable) -> Predicted:
         cells[key][usable] = found
     new.remark("not_estimable", usable & np.isnan(list(cells.values())).any(axis=0), NOT_ESTIMABLE)
     notices = [
-        Notice(
-            id=kind, level="caution", text=text.format(rows=row_list(table.rows[new.flagged[kind]]))
-        )
+        Notice(id=kind, level="caution", text=text.format(rows=row_list(rows)))
         for kind, text in NOTICES.items()
-        if kind in new.flagged
+        if len(rows := new.flagged(kind))
     ]
     notes = [f"Predicted {new.usable.sum():,} of {counted(len(usable), 'row')}.", *_notes(context)]
     return Predicted(

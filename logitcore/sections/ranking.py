@@ -53,7 +53,9 @@ def ranking_of(context: Context, candidates: Collection[Candidate]) -> tuple[Ran
 
 def ranking_settings(context: Context, ranking: Ranking) -> list[Setting]:
     asked, rescalable = context.spec.compare, not context.spec.groups
-    options = {key: name for key, name in NAMES.items() if key != "qaicc" or rescalable}
+    options: dict[str, str] = {
+        key: name for key, name in NAMES.items() if key != "qaicc" or rescalable
+    }
     settings = []
     if ranking.dispersion is None or context.spec.method != "quasi":
         settings.append(
@@ -86,7 +88,7 @@ def ranking_columns(ranking: Ranking, criteria: Collection[Criterion]) -> list[C
         Column(
             key="weight",
             label="Weight",
-            kind="probability",
+            kind="weight",
             help="Its share of the support, among these models only.",
         ),
     ]

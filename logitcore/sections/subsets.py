@@ -143,7 +143,7 @@ def _summed_weights(found: Subsets, labels: list[str]) -> Table:
             Column(
                 key="weight",
                 label="Summed weight",
-                kind="probability",
+                kind="weight",
                 help="The total weight of the models that have this term.",
             ),
             Column(key="models", label="Models", kind="count", help="How many have it."),

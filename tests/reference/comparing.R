@@ -69,7 +69,7 @@ dredged <- function(name, file, formula, model, at, withheld = character(), crit
   mean <- par.avg(link[1, ], link[2, ], Weights(all))
   sums <- sw(all); labels <- attr(terms(as.formula(sub(" + (1 | site)", "", formula, fixed = TRUE))), "term.labels")
   case(name, file, formula, options = c("--all-subsets", options), averaged = coefficients,
-    subsets = lapply(unique(c(1:4, nrow(all))), function(i) setNames(list(i, all[[criterion]][i], as.numeric(all$weight)[i]), c("rank", tolower(criterion), "weight"))),
+    subsets = lapply(unique(c(1:4, nrow(all))), function(i) setNames(list(i, all[[ncol(all) - 2]][i], as.numeric(all$weight)[i]), c("rank", tolower(criterion), "weight"))),
     term_weights = lapply(labels, function(term) list(term = term, weight = sums[[match(key(term), key(plain(names(sums))))]])),
     averaged_predictions = list(list(variable = at$variable, setting = at$setting, estimate = plogis(mean[[1]]), low = plogis(mean[[1]] - Z * mean[[2]]))))
 }
@@ -114,7 +114,7 @@ new_sites <- loosely(case("a mixed model on new sites", "seedlings.csv", formula
 dose_rows <- function(model, at, cf = 1:2, back = identity, slope = function(x) 1, z = Z) lapply(c(0.1, 0.5, 0.9), function(p) {
   found <- MASS::dose.p(model, cf, p); b <- coef(model)[cf]; v <- vcov(model)[cf, cf]; a <- b[[1]] - family(model)$linkfun(p)
   roots <- sort(back(Re(polyroot(c(a^2 - z^2 * v[1, 1], 2 * (a * b[[2]] - z^2 * v[1, 2]), b[[2]]^2 - z^2 * v[2, 2])))))
-  c(if (length(at)) list(at = at), probability = p, estimate = back(found[[1]]), se = attr(found, "SE")[[1]] * slope(found[[1]]), low = roots[1], high = roots[2])
+  c(if (length(at)) list(at = at) else list(), probability = p, estimate = back(found[[1]]), se = attr(found, "SE")[[1]] * slope(found[[1]]), low = roots[1], high = roots[2])
 })
 logged <- tight_glm(paste(SEEDS, "0 + light / log(warmth)"), trays, binomial("probit"))
 doses <- case("doses on a log, by category", "trays.csv", paste(SEEDS, "light * log(warmth)"), options = c("--link", "probit"),

@@ -57,7 +57,7 @@ class Command(BaseCommand):
                 accepted,
                 accept_automatic=True,
                 every_row=bool(only),
-                new_rows=new and new.table,
+                new_rows=new.table if new else None,
             )
             document = compute(context, sections)
             check_options_apply(context)
