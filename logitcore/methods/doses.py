@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from logitcore.arrays import Flags, Floats, Ints
+from logitcore.arrays import Floats, Ints
 from logitcore.fitting.fit import Fit
 from logitcore.methods.estimates import in_basis, standard_errors
 from logitcore.model.cells import LARGEST
@@ -20,6 +20,7 @@ from logitcore.model.recipe import Values
 GRID_POINTS = 101
 DOUBLINGS = 2.0 ** np.arange(-6, 40)  # of the observed range, to search beyond it
 HALVINGS = 2.0 ** -np.arange(1, 60)  # of the distance to where the predictor is undefined
+REFINEMENTS = 16  # of that place, each a hundred times finer
 SLOPE_STEP = 1e-4  # of the distance between two points of the grid
 
 
@@ -77,20 +78,23 @@ class DoseResponse:
         return np.unique(np.concatenate(parts))
 
     def _beyond(self, end: float, reach: float) -> Floats:
-        """Outwards from an end for as long as the term is defined: a log stops at zero."""
-        points = end + reach * DOUBLINGS
-        if (defined := self._defined(points)).all():
-            return points
-        stop = int(defined.argmin())
-        inside, outside = np.r_[end, points][stop : stop + 2]
-        for _ in range(16):
-            finer = np.linspace(inside, outside, GRID_POINTS)
-            inside, outside = finer[int(self._defined(finer).argmin()) - 1 :][:2]
-        return np.r_[points[:stop], inside + (end - inside) * HALVINGS]
+        """Outwards from an end for as long as the term goes on its way: a log stops at zero."""
+        [way] = np.sign(np.diff(self._term(np.array([end - SLOPE_STEP**2 * reach, end]))))
 
-    def _defined(self, x: Floats) -> Flags:
-        values = self._values(x, np.zeros(len(x), np.intp))
-        return abs(values[self.axis.variables[0]]) < LARGEST
+        def lasting(x: Floats) -> int:
+            term = self._term(x)
+            going = (way * np.diff(term) >= 0) & (abs(term[1:]) < LARGEST)
+            return int(np.argmin([True, *going, False]))
+
+        points = finer = np.r_[end, end + reach * DOUBLINGS]
+        for _ in range(REFINEMENTS):
+            if (count := lasting(finer)) < len(finer):
+                finer = np.linspace(finer[count - 1], finer[count], GRID_POINTS)
+        last = finer[lasting(finer) - 1]
+        return np.r_[points[: lasting(points)], last + (end - last) * HALVINGS]
+
+    def _term(self, x: Floats) -> Floats:
+        return self._values(x, np.zeros(len(x), np.intp))[self.axis.variables[0]]
 
     def crossings(self, levels: Floats, cutoffs: Floats) -> tuple[Ints, Floats, Floats]:
         """Every x at which the curve plus some standard errors has a level: which of (places,
@@ -111,21 +115,26 @@ class DoseResponse:
         roots = find_root(
             excess, ends, args=(place, levels[level], cutoffs[side]), tolerances={"xrtol": 1e-12}
         )
-        return np.array([place, level, side]), roots.x, ends[1] - ends[0]
+        # A sign also changes where a term such as 1/x jumps.
+        return (
+            np.array([place, level, side]),
+            np.where(abs(roots.f_x) < 1e-6, roots.x, np.nan),
+            ends[1] - ends[0],
+        )
 
 
+@np.errstate(all="ignore")
 def effective_doses(curves: DoseResponse, probabilities: list[float], cutoff: float) -> list[Dose]:
     """A curve that bends may reach a level twice, and one that never does has no Dose."""
     levels = curves.fit.link.quantile(np.array(probabilities))
     (place, level, side), x, widths = curves.crossings(levels, np.array([0, -cutoff, cutoff]))
     step = SLOPE_STEP * widths
     slopes = (curves.at(x + step, place)[0] - curves.at(x - step, place)[0]) / (2 * step)
-    with np.errstate(divide="ignore"):
-        errors = curves.at(x, place)[1] / abs(slopes)
+    errors = curves.at(x, place)[1] / abs(slopes)
     observed = x.clip(curves.axis.values.min(), curves.axis.values.max())
     doses = []
     for root in np.flatnonzero((side == 0) & np.isfinite(x)):
-        alike = (place == place[root]) & (level == level[root])
+        alike = (place == place[root]) & (level == level[root]) & np.isfinite(x)
         # Beyond the data, a square has a mirror image that means nothing.
         if abs(x - observed)[root] > abs(x - observed)[alike & (side == 0)].min():
             continue

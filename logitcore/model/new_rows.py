@@ -104,7 +104,10 @@ class NewRows:
         places = np.append(pd.Index(variable.levels).get_indexer(pd.Index(names)), -1)
         values = places[_codes(fitted, column)]
         unseen = (values < 0) & ~column.missing
-        texts = (f"no row fitted had {column.name} {quoted(text)}" for text in column.text[unseen])
+        texts = (
+            f"{column.name} is {quoted(text)}, which no fitted row had"
+            for text in column.text[unseen]
+        )
         self.remark("unseen_level", unseen, texts)
         return values.astype(float)
 

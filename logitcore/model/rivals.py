@@ -6,6 +6,7 @@ from logitcore.errors import Refusal
 from logitcore.model.formula import read_formula, write_formula
 from logitcore.model.spec import MAX_RIVALS, Outcome, Rival, Spec
 
+NO_TERMS = "intercept only"
 METHOD_NAMES = {"quasi": "quasi-binomial", "firth": "Firth", "betabinomial": "beta-binomial"}
 
 
@@ -65,4 +66,5 @@ def describe(rival: Rival, beside: Rival) -> str:
         for level, target in levels.items()
     ]
     formula = write_formula(sides).removeprefix("~ ")
+    formula = NO_TERMS if formula == "1" else formula
     return f"{formula}; {', '.join(details)}" if details else formula

@@ -152,6 +152,9 @@ def _results(context: Context, counts: Counts, predicted: Floats) -> Iterator[Bl
             continue
         fitted = fit.link.probability(fit.predictive_eta)[fit.design.patterns.group][shared]
         rows.append(row | _scores(context, own[shared], fitted, successes, trials) | {"remark": ""})
+        if len(fit.eta) == 1:  # its predictions vary only with what each fold lacks
+            rows[-1] |= {"auc": None, "slope": None}
+            continue
         eta = log_odds(own[shared])
         bins = binned_risks(eta.round(10), np.array(LOGIT.chances(eta)), successes, trials)
         figure = calibration_figure(context, bins, fit)

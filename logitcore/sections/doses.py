@@ -54,7 +54,10 @@ def doses(context: Context) -> Iterator[Block]:
             ]
             if level == view.level:
                 style = series_style(holding.varied, codes)
-                marks += [m for dose in own for m in _marks(context, axis, dose, members, style)]
+                # Bars at one height would hide each other.
+                bar = level if len(groups) == 1 else level * (place + 1) / (2 * len(groups) + 1)
+                for dose in own:
+                    marks += _marks(context, axis, dose, members, bar, style)
     [figure] = curves(context)
     assert isinstance(figure, Figure)
     yield _figure(context, figure, axis, axes, marks, holding.settings)
@@ -105,7 +108,7 @@ def _cells(response: DoseResponse, dose: Dose, members: Ints) -> dict[str, Any]:
 
 
 def _marks(
-    context: Context, axis: Predictor, dose: Dose, members: Ints, style: dict[str, Any]
+    context: Context, axis: Predictor, dose: Dose, members: Ints, bar: float, style: dict[str, Any]
 ) -> Iterator[Mark]:
     """Only on the curve as drawn, or a far estimate would squeeze the data into a corner."""
     seen, level = axis.values[members], dose.probability
@@ -119,7 +122,7 @@ def _marks(
     )
     solid: dict[str, Any] = style | {"shape": 0}
     yield Mark(kind="line", name=name, x=[dose.estimate] * 2, y=[0, level], guide=True)
-    yield Mark(kind="line", name="Fieller interval", x=ends, y=[level] * 2, **solid)
+    yield Mark(kind="line", name="Fieller interval", x=ends, y=[bar] * 2, **solid)
     yield Mark(kind="points", name=name, x=[dose.estimate], y=[level], **style)
 
 
@@ -140,7 +143,7 @@ def _figure(
             0, Setting(field="view.axis", label="Along", value=axis.name, options=options)
         )
     note = (
-        "A large point marks it, on a bar that shows its interval within the range observed."
+        "A dashed line drops from the curve to that value, through a bar for its interval."
         if marks
         else "No curve reaches that probability within the range observed."
     )

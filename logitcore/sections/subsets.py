@@ -9,6 +9,7 @@ from logitcore.document import Block, Column, Notice, Prose, Sentence, Setting, 
 from logitcore.errors import Refusal
 from logitcore.methods.candidates import Candidate
 from logitcore.methods.subsets import Subsets, fit_subsets, seconds_a_subset
+from logitcore.model.rivals import NO_TERMS
 from logitcore.model.subsets import subsets_of
 from logitcore.sections.averaging import averaged_coefficients, averaged_predictions
 from logitcore.sections.columns import rows_of
@@ -101,7 +102,8 @@ def _results(
 
 def _terms(model: Flags, labels: list[str]) -> str:
     return (
-        " + ".join(label for label, has in zip(labels, model.tolist(), strict=True) if has) or "1"
+        " + ".join(label for label, has in zip(labels, model.tolist(), strict=True) if has)
+        or NO_TERMS
     )
 
 
@@ -112,9 +114,7 @@ def _reading(found: Subsets, labels: list[str], order: Ints) -> Prose:
     sentences = [
         Sentence(
             before=f"The best of {counted(len(order), 'model')} by {name} is ",
-            stressed=_terms(found.models[best], labels)
-            if found.models[best].any()
-            else "the one with no terms",
+            stressed=_terms(found.models[best], labels),
             after=f", with {percent(found.weights[best])} of the weight."
             + f" It takes {enough:,} models to reach 95%, so rely on their average." * (enough > 1),
         )
@@ -150,7 +150,7 @@ def _summed_weights(found: Subsets, labels: list[str]) -> Table:
         ],
         rows=sorted(rows, key=lambda row: -row["weight"]),
         notes=[
-            "A term with no effect often gets 0.3 to 0.5, and more if it is in more of the models. "
+            "A term with no effect can get 0.3 or so, and more if it is in more of the models. "
             "For the size of an effect, see the averaged predictions."
         ],
     )
