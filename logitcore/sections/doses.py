@@ -44,7 +44,7 @@ def doses(context: Context) -> Iterator[Block]:
     )
     levels = sorted({*USUAL_LEVELS, view.level})
     found = effective_doses(response, levels, context.cutoff) if groups else []
-    rows, marks = [], []
+    rows, marks = [], list[Mark]()
     for place, (codes, members) in enumerate(groups.items()):
         for level in levels:
             own = [dose for dose in found if (dose.place, dose.probability) == (place, level)]

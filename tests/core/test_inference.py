@@ -111,6 +111,8 @@ def test_a_case_control_study_keeps_its_odds_ratios_and_has_no_probabilities():
         "probability_effects",
         "marginal_means",
         "calibration",
+        "dose_plot",
+        "effective_doses",
     }
     assert usual.keys() - sampled.keys() == withheld
     assert sampled["discrimination"].rows[0]["brier"] is None
