@@ -1,6 +1,7 @@
 """The composer. A change is answered with the whole report as it now is, others' changes too."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 from uuid import UUID
@@ -11,7 +12,7 @@ from django.urls import path
 from django.views.decorators.http import require_POST
 
 from analyses.render.paper.page import on_page
-from labs.access import MemberRequest, requires
+from labs.access import MemberRequest, View, requires
 from labs.models import Lab, Role
 from logitcore.errors import Refusal
 from logitcore.results import TABS
@@ -33,41 +34,38 @@ def composer(request: MemberRequest, report: Report) -> HttpResponse:
     return render(request, "reports/composer.html", {"lab": report.lab} | _context(report))
 
 
-@requires(Role.EDITOR, Report)
-@require_POST
-def move_item(request: MemberRequest, report: Report, item_key: UUID) -> HttpResponse:
-    try:
-        editing.move(report, item_key, cleaned(Place(request.POST))["before"])
-    except Refusal as refusal:
-        return redrawn(request, report, refusal=refusal)
-    return redrawn(request, report)
+def change(make: Callable[..., list[str] | None]) -> View:
+    """The view of a change, which may give remarks for its author or be refused."""
+
+    @wraps(make)
+    def view(request: MemberRequest, report: Report, **kwargs: Any) -> HttpResponse:
+        try:
+            remarks = make(request, report, **kwargs)
+        except Refusal as refusal:
+            return redrawn(request, report, refusal=refusal)
+        return redrawn(request, report, remarks or ())
+
+    return requires(Role.EDITOR, Report)(require_POST(view))
 
 
-@requires(Role.EDITOR, Report)
-@require_POST
-def remove_item(request: MemberRequest, report: Report, item_key: UUID) -> HttpResponse:
-    try:
-        editing.remove(report, item_key, cleaned(Seen(request.POST))["revision"])
-    except Refusal as refusal:
-        return redrawn(request, report, refusal=refusal)
-    return redrawn(request, report)
+@change
+def move_item(request: MemberRequest, report: Report, item_key: UUID) -> None:
+    editing.move(report, item_key, cleaned(Place(request.POST))["before"])
 
 
-@requires(Role.EDITOR, Report)
-@require_POST
-def update_item(request: MemberRequest, report: Report, item_key: UUID) -> HttpResponse:
+@change
+def remove_item(request: MemberRequest, report: Report, item_key: UUID) -> None:
+    editing.remove(report, item_key, cleaned(Seen(request.POST))["revision"])
+
+
+@change
+def update_item(request: MemberRequest, report: Report, item_key: UUID) -> list[str]:
     item = report.items.filter(pk=item_key).first()
-    try:
-        seen = cleaned(Seen(request.POST))["revision"]
-        remarks = _update(request, item, seen) if item else []
-    except Refusal as refusal:
-        return redrawn(request, report, refusal=refusal)
-    return redrawn(request, report, remarks)
+    return _update(request, item, cleaned(Seen(request.POST))["revision"]) if item else []
 
 
-@requires(Role.EDITOR, Report)
-@require_POST
-def update_all(request: MemberRequest, report: Report) -> HttpResponse:
+@change
+def update_all(request: MemberRequest, report: Report) -> list[str]:
     """All but rewritten paragraphs, which would lose their author's words."""
     remarks = []
     for entry in entries(report):
@@ -76,10 +74,10 @@ def update_all(request: MemberRequest, report: Report) -> HttpResponse:
             try:
                 remarks += [f"{name}: {remark}" for remark in _update(request, item, item.revision)]
             except NotReady as refusal:
-                return redrawn(request, report, remarks, refusal)
+                return [*remarks, refusal.message]
             except Refusal as refusal:
                 remarks.append(f"{name} was left as it is. {refusal.message}")
-    return redrawn(request, report, remarks)
+    return remarks
 
 
 def _update(request: MemberRequest, item: Item, seen: int) -> list[str]:
