@@ -11,13 +11,18 @@ from django.db import transaction
 
 from analyses import versions
 from analyses.models import Analysis, Dataset, Run, Upload, Version
+from analyses.models.base import store
+from analyses.models.datasets import LABELS
 from labs.models import Lab, User
 from logitcore.data.limits import check_file_size
 from logitcore.data.options import Reading
 from logitcore.data.table import Table
+from logitcore.errors import Refusal
+from logitcore.model.changes import describe_change, with_renamed_columns
 from logitcore.model.formula import write_formula
-from logitcore.model.spec import Spec
+from logitcore.model.spec import Label, Spec
 from logitcore.preparation.steps import Steps
+from logitcore.wording import listed, quoted
 
 
 def _digest(file: "File[Any]") -> str:
@@ -33,11 +38,8 @@ def add_upload(dataset: Dataset, author: User, file: "File[Any]") -> Upload:
     if twin := dataset.uploads.filter(**identity).first():
         return twin
     upload = Upload(lab_id=dataset.lab_id, dataset=dataset, author=author, **identity)
-    try:
-        upload.file.save("original", file)
-    except BaseException:
-        upload.file.storage.delete(upload.file.field.generate_filename(upload, "original"))
-        raise
+    store(upload.file, "original", file)
+    upload.save()
     return upload
 
 
@@ -93,15 +95,74 @@ def add_analysis(version: Version, author: User, title: str, spec: Spec) -> Run:
     analysis = Analysis.objects.create(
         lab_id=version.lab_id, dataset_id=version.dataset_id, author=author, title=title[:200]
     )
-    return add_run(analysis, author, spec, version)
+    return add_run(analysis, author, spec, version, change="started the analysis")
 
 
 @transaction.atomic
-def add_run(analysis: Analysis, author: User, spec: Spec, version: Version) -> Run:
+def add_run(
+    analysis: Analysis,
+    author: User,
+    spec: Spec,
+    version: Version,
+    base: Run | None = None,
+    change: str = "",
+) -> Run:
+    """It becomes the analysis's current run, unless someone else has changed that since `base`.
+    Then it is kept beside theirs, and its page says so."""
+    locked = Analysis.objects.select_for_update().get(pk=analysis.pk)
+    latest = locked.latest
+    spec = spec.replace(view=spec.view.replace(labels=locked.dataset.labels))
+    if before := base or latest:
+        change = change or describe_change(before.spec, spec)
     run = analysis.runs.create(
-        lab_id=analysis.lab_id, author=author, version=version, spec_json=spec.model_dump_json()
+        lab_id=analysis.lab_id,
+        author=author,
+        version=version,
+        spec_json=spec.model_dump_json(),
+        change=change,
     )
+    if base and latest and latest != base:
+        since = analysis.runs.filter(
+            created_at__gt=base.created_at, created_at__lte=latest.created_at
+        )
+        if latest.author != author or since.exclude(author=author).exists():
+            analysis.latest = latest
+            return run
     analysis.latest = run
     analysis.summary = write_formula(spec) if spec.outcome.chosen else ""
     analysis.save(update_fields=["latest", "summary", "changed_at"])
     return run
+
+
+@transaction.atomic
+def set_label(dataset: Dataset, author: User, column: str, label: Label) -> None:
+    """A run never changes, so each analysis that shows the column gets a new one."""
+    labels = Dataset.objects.select_for_update().get(pk=dataset.pk).labels
+    if labels.get(column, Label()) == label:
+        return
+    dataset.labels_json = LABELS.dump_json(labels | {column: label}).decode()
+    dataset.save(update_fields=["labels_json", "changed_at"])
+    for analysis in dataset.analyses.filter(binned_at=None).select_related("latest__version"):
+        if (run := analysis.latest) and column in run.spec.columns:
+            add_run(analysis, author, run.spec, run.version, change=f"labelled {column}")
+
+
+def rerun(analysis: Analysis, author: User, version: Version) -> Run:
+    """The analysis as it stands, on another version of its data."""
+    assert analysis.latest
+    old, new = analysis.latest.version.overview, version.overview
+    named = {column.origin: column.name for column in new.columns if column.origin}
+    names = {c.name: named[c.origin] for c in old.columns if c.origin in named}
+    spec = with_renamed_columns(analysis.latest.spec, names)
+    if lost := [name for name in spec.columns if name not in new.by_name]:
+        raise Refusal(
+            f"{quoted(analysis.title)} was not rerun: the data no longer have {listed(lost)}.",
+            "file",
+        )
+    references = {
+        name: level
+        for name, level in spec.references.items()
+        if name in new.by_name and level in new.by_name[name].levels
+    }
+    spec = spec.replace(references=references, view=spec.view.replace(without=()))
+    return add_run(analysis, author, spec, version, change="reran it on newer data")

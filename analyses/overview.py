@@ -1,84 +1,152 @@
 """What pages need to know about a table, so that they never have to load it."""
 
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from pydantic import BaseModel
 
+from logitcore.arrays import Floats
+from logitcore.data.options import Decision, Reading
 from logitcore.data.table import Column, Table
 from logitcore.wording import counted, exact
 
-PREVIEW_ROWS = 15
 MAX_LEVELS = 500
 MAX_NUMBER_LEVELS = 100
+BARS = 20
+USUAL_DAYS = (15_000, 55_000)  # 1941 to 2050
 
 
 class ColumnOverview(BaseModel):
     name: str
-    is_number: bool
+    origin: str
+    kind: Literal["number", "category", "date"]
     missing: int
     distinct: int
-    levels: list[str]  # empty where there are too many to choose from
+    # Rows by value. Of very many values: a category's commonest, or the strays among numbers.
+    tally: dict[str, int]
+    is_tallied: bool  # every value is in the tally
+    bars: list[int]  # a histogram, or the first levels' counts
     outcomes: list[str]  # the values as an outcome names them, where there are only a few
     extent: str
-    stray: str
-    cells: list[str]
+    figures: dict[str, str] = {}
+    needs_answer: bool
+    may_count_days: bool = False  # as a spreadsheet stores dates
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind == "number"
+
+    @property
+    def levels(self) -> list[str]:
+        """Empty where there are too many to choose from."""
+        return list(self.tally) if self.is_tallied else []
+
+    @property
+    def heights(self) -> list[int]:
+        """Percentages of the tallest bar, with any that is not empty still visible."""
+        tallest = max(self.bars, default=1)
+        return [max(round(100 * count / tallest), 4 * bool(count)) for count in self.bars]
 
 
 class Overview(BaseModel):
     version: Literal[1] = 1
     columns: list[ColumnOverview]
-    rows: list[int]  # of the preview
-    notes: list[str]
     row_count: int
-    sheet: str
+    decisions: list[Decision]
+    found: Reading
     sheets: list[str]
 
-    @property
+    @cached_property
     def by_name(self) -> dict[str, ColumnOverview]:
         return {column.name: column for column in self.columns}
 
     @property
-    def preview(self) -> list[tuple[int, list[tuple[str, bool]]]]:
-        return [
-            (row, [(column.cells[i], column.is_number) for column in self.columns])
-            for i, row in enumerate(self.rows)
-        ]
+    def sheet(self) -> str:
+        return self.found.sheet
+
+    @property
+    def questions(self) -> dict[int, Decision]:
+        """By their place among the decisions. A step may have settled one since."""
+        open_ = {column.origin for column in self.columns if column.needs_answer}
+        return {i: d for i, d in enumerate(self.decisions) if d.asks and d.column in open_}
+
+    @property
+    def notes(self) -> dict[int, Decision]:
+        return {i: d for i, d in enumerate(self.decisions) if not d.asks}
 
 
 def describe(table: Table) -> Overview:
     return Overview(
-        columns=[_describe_column(table, column) for column in table.columns.values()],
-        rows=table.rows[:PREVIEW_ROWS].tolist(),
-        notes=list(table.notes),
+        columns=list(map(_describe_column, table.columns.values())),
         row_count=len(table.rows),
-        sheet=table.sheet,
+        decisions=list(table.decisions),
+        found=table.found,
         sheets=list(table.sheets),
     )
 
 
-def _describe_column(table: Table, column: Column) -> ColumnOverview:
-    stray = ""
-    if column.numbers is None:
-        distinct = column.text.nunique()
-        outcomes = levels = list(column.categories.levels) if distinct <= MAX_LEVELS else []
-        extent = counted(distinct, "level")
-    else:
-        values = np.unique(column.numbers[np.isfinite(column.numbers)])
-        distinct = len(values)
-        levels = list(column.categories.levels) if distinct <= MAX_NUMBER_LEVELS else []
-        outcomes = [exact(value) for value in values[:MAX_NUMBER_LEVELS]]
-        extent = f"{values[0]:.7g} to {values[-1]:.7g}" if distinct else ""
-        for position in column.strays[:1]:
-            stray = f"“{column.text.iloc[position]}” in row {table.rows[position]}"
-    return ColumnOverview(
-        name=column.name,
-        is_number=column.numbers is not None,
-        missing=int(column.missing.sum()),
-        distinct=distinct,
-        levels=levels,
-        outcomes=outcomes if distinct <= 4 else [],
-        extent=extent,
-        stray=stray,
-        cells=column.text.iloc[:PREVIEW_ROWS].fillna("").tolist(),
-    )
+def _describe_column(column: Column) -> ColumnOverview:
+    common = {
+        "name": column.name,
+        "origin": column.origin,
+        "missing": int(column.missing.sum()),
+        "needs_answer": bool(len(column.strays) or (column.doubt and not column.order)),
+    }
+    own = _category(column) if column.numbers is None else _numbers(column, column.numbers)
+    return ColumnOverview.model_validate(common | own)
+
+
+def _tally(column: Column) -> dict[str, int]:
+    found = column.categories
+    return dict(zip(found.levels, np.bincount(found.codes + 1)[1:].tolist(), strict=True))
+
+
+def _category(column: Column) -> dict[str, object]:
+    counts = column.text.value_counts()
+    is_tallied = len(counts) <= MAX_LEVELS
+    tally = _tally(column) if is_tallied else counts.head(MAX_LEVELS).to_dict()
+    extent = counted(len(counts), "date" if column.is_date else "level")
+    return {
+        "kind": "date" if column.is_date else "category",
+        "distinct": len(counts),
+        "tally": tally,
+        "is_tallied": is_tallied,
+        "bars": list(tally.values())[:BARS],
+        "outcomes": list(tally) if len(counts) <= 4 else [],
+        "extent": extent,
+    }
+
+
+@np.errstate(over="ignore")
+def _numbers(column: Column, numbers: Floats) -> dict[str, object]:
+    ordered = np.sort(numbers[np.isfinite(numbers)])
+    values = ordered[np.diff(ordered, prepend=-np.inf) > 0]
+    is_tallied = len(values) + len(set(column.text.iloc[column.strays])) <= MAX_NUMBER_LEVELS
+    strays = column.text.iloc[column.strays].value_counts().head(MAX_LEVELS).to_dict()
+    found = {
+        "kind": "number",
+        "distinct": len(values),
+        "tally": _tally(column) if is_tallied else strays,
+        "is_tallied": is_tallied,
+        "outcomes": [exact(value) for value in values] if len(values) <= 4 else [],
+    }
+    if not len(values):
+        return found | {"bars": [], "extent": ""}
+    low, high = values[0], values[-1]
+    is_small_count = high / 2 - low / 2 < BARS / 2 and not (values % 1).any()
+    shares = np.linspace(0, 1, (int(high - low) + 1 if is_small_count else BARS) + 1)[1:-1]
+    cuts = np.searchsorted(ordered, low * (1 - shares) + high * shares)
+    middle = ordered[[(len(ordered) - 1) // 2, len(ordered) // 2]]
+    figures = {
+        "Lowest": low,
+        "Median": (middle / 2).sum(),
+        "Mean": (ordered / len(ordered)).sum(),
+        "Highest": high,
+    }
+    return found | {
+        "bars": np.diff(cuts, prepend=0, append=len(ordered)).tolist(),
+        "extent": f"{low:.7g} to {high:.7g}",
+        "may_count_days": bool(USUAL_DAYS[0] < low and high < USUAL_DAYS[1]),
+        "figures": {name: f"{value:.7g}" for name, value in figures.items()},
+    }

@@ -1,5 +1,17 @@
 from django.urls import include, path
 
-VIEWS = ("home", "datasets", "workbench", "rivals", "predictions", "downloads", "bundles")
+VIEWS = (
+    "home",
+    "uploads",
+    "datasets",
+    "preparing",
+    "exploring",
+    "changes",
+    "history",
+    "workbench",
+    "rivals",
+    "predictions",
+    "downloads",
+)
 
 urlpatterns = [path("", include(f"analyses.views.{module}")) for module in VIEWS]

@@ -1,11 +1,26 @@
+from typing import Any
+
 from django.conf import settings
+from django.core.files import File
 from django.db import models
+from django.db.models.fields.files import FieldFile
 
 from labs.models import LabOwned
+from logitcore.errors import Refusal
 
 
 def in_own_folder(owner: LabOwned, name: str) -> str:
     return f"{owner.lab_id}/{owner.id}/{name}"
+
+
+def store(field: FieldFile, name: str, content: "File[Any]") -> None:
+    """All of the file or, as on a full disk, none of it. The row is not saved."""
+    try:
+        field.save(name, content, save=False)
+    except OSError as error:
+        field.storage.delete(field.field.generate_filename(field.instance, name))
+        message = f"The server could not store the file ({error.strerror}). Nothing was changed."
+        raise Refusal(message, "file") from error
 
 
 class Authored(LabOwned):
@@ -25,6 +40,10 @@ class Work(Authored):
 
     class Meta:
         abstract = True
+
+    @property
+    def kind(self) -> str:
+        return str(self._meta.model_name)
 
     def get_absolute_url(self) -> str:
         raise NotImplementedError

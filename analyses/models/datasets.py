@@ -7,11 +7,14 @@ from pydantic import TypeAdapter
 
 from analyses.models.base import Authored, Work, in_own_folder
 from analyses.overview import Overview
+from logitcore.arrays import Ints
 from logitcore.data.options import Reading
 from logitcore.data.storage import load_table
 from logitcore.data.table import Table
 from logitcore.model.spec import Label
+from logitcore.preparation.describing import describe_step
 from logitcore.preparation.steps import STEPS, Steps
+from logitcore.wording import counted
 
 LABELS = TypeAdapter(dict[str, Label])
 
@@ -75,10 +78,14 @@ class Version(Authored):
         return Overview.model_validate_json(self.overview_json)
 
     @property
-    def label(self) -> str:
-        sheet = self.overview.sheet
-        return f"{self.upload.name} ({sheet})" if sheet else self.upload.name
+    def choices(self) -> str:
+        """What sets it apart from the upload's other versions."""
+        if self.steps:
+            return f"{counted(len(self.steps), 'step')}; the last: {describe_step(self.steps[-1])}"
+        sheet = f", sheet {self.reading.sheet}" * bool(self.reading.sheet)
+        is_plain = self.reading == Reading(sheet=self.reading.sheet)
+        return f"As read{sheet}{'' if is_plain else ', with your choices'}"
 
-    def load(self, columns: Collection[str] | None = None) -> Table:
+    def load(self, columns: Collection[str] | None = None, positions: Ints | None = None) -> Table:
         with self.table.open("rb") as file:
-            return load_table(file, columns)
+            return load_table(file, columns, positions)

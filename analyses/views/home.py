@@ -1,67 +1,119 @@
-"""A lab's home, and the ways to add to it."""
+"""A lab's home and its bin, and what can be done to any piece of work."""
 
-from django.http import Http404, HttpResponse
+from datetime import UTC, datetime
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from analyses import library
+from analyses import works
 from analyses.examples import EXAMPLES
-from analyses.forms import UploadForm
-from analyses.models import Analysis, Dataset
+from analyses.forms import TitleForm
+from analyses.models import Work
 from labs.access import MemberRequest, requires
 from labs.models import Lab, Role
 from logitcore.data.limits import MAX_FILE_BYTES
-from logitcore.errors import Refusal
+from logitcore.wording import counted, quoted
+
+GLIMPSE, PAGE_SIZE = 8, 50
 
 
 @requires(Role.VIEWER, Lab)
 def lab_home(request: MemberRequest, lab: Lab) -> HttpResponse:
-    return _page(request, lab)
-
-
-def _page(request: MemberRequest, lab: Lab, error: str = "") -> HttpResponse:
+    search, only = request.GET.get("search", "").replace("\0", ""), request.GET.get("only")
+    analyses, datasets = works.kinds()[-2:]
+    lists = {
+        str(kind._meta.verbose_name_plural): works.listed(kind, lab, search)
+        for kind in (analyses, datasets, *works.kinds()[:-2])
+        if only in (None, kind._meta.verbose_name_plural)
+    }
+    size = PAGE_SIZE if only else GLIMPSE
+    pages = {
+        name: Paginator(found, size).get_page(request.GET.get("page"))
+        for name, found in lists.items()
+    }
     context = {
         "lab": lab,
-        "error": error,
-        "datasets": Dataset.objects.filter(lab=lab).order_by("-created_at"),
-        "analyses": Analysis.objects.filter(lab=lab).order_by("-changed_at"),
+        "search": search,
+        "only": only,
+        "pages": pages,
+        "has_work": bool(search or only or any(pages.values())),
+        "activity": works.activity(lab),
         "examples": EXAMPLES,
         "max_bytes": MAX_FILE_BYTES,
         "max_megabytes": MAX_FILE_BYTES // 10**6,
     }
-    return render(request, "analyses/home.html", context, status=422 if error else 200)
+    return render(request, "analyses/home.html", context)
 
 
-@requires(Role.EDITOR, Lab)
-def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
-    if request.method != "POST":
-        return redirect("lab", lab.pk)
-    form = UploadForm(request.POST, request.FILES)
-    if not form.is_valid():
-        return _page(request, lab, str(form.errors["file"][0]))
-    name = form.cleaned_data["file"].name
-    try:
-        version = library.add_dataset(lab, request.user, name, form.read())
-    except Refusal as refusal:
-        return _page(request, lab, f"{name} was not added. {refusal.message}")
-    return redirect("dataset", version.dataset_id)
+@requires(Role.VIEWER, Lab)
+def lab_bin(request: MemberRequest, lab: Lab) -> HttpResponse:
+    binned = [work for kind in works.kinds() for work in works.binned(kind, lab)]
+    context = {"lab": lab, "binned": binned, "now": timezone.now().isoformat()}
+    return render(request, "analyses/bin.html", context)
 
 
-@requires(Role.EDITOR, Lab)
+@requires(Role.OWNER, Lab)
 @require_POST
-def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
-    example = EXAMPLES.get(name)
-    if example is None:
-        raise Http404
-    version = library.add_dataset(lab, request.user, example.file, example.read(), example.credit)
-    spec = example.spec(version.overview.by_name)
-    run = library.add_analysis(version, request.user, example.title, spec)
-    return redirect("workbench", run.pk, "summary")
+def empty_bin(request: MemberRequest, lab: Lab) -> HttpResponse:
+    """Only of what the page showed."""
+    try:
+        seen = datetime.fromisoformat(request.POST.get("seen", "")).astimezone(UTC)
+    except (ValueError, OverflowError):
+        return redirect("bin", lab.pk)
+    if kept := works.empty_bin(lab, seen):
+        text = (
+            f"The bin keeps {counted(kept, 'item')} that a report still quotes. All else is gone."
+        )
+        messages.success(request, text)
+    return redirect("bin", lab.pk)
+
+
+@require_POST
+def put_in_bin(request: MemberRequest, work: Work) -> HttpResponse:
+    works.put_in_bin(work)
+    messages.success(
+        request, f"{quoted(work.title)} is in the bin, and can be restored from there."
+    )
+    return redirect("lab", work.lab_id)
+
+
+@require_POST
+def take_from_bin(request: MemberRequest, work: Work) -> HttpResponse:
+    works.take_from_bin(work)
+    return redirect(work)
+
+
+@require_POST
+def rename(request: MemberRequest, work: Work) -> HttpResponse:
+    form = TitleForm(request.POST)
+    problem = "Not saved: a title needs 1 to 200 characters."
+    if form.is_valid():
+        title = form.cleaned_data["title"]
+        unchanged = type(work)._default_manager.filter(
+            pk=work.pk, title__in=[form.cleaned_data["was"], title]
+        )
+        problem = f"Not saved: someone has renamed it {quoted(work.title)}. Press Enter to insist."
+        if unchanged.update(title=title, changed_at=timezone.now()):
+            work.title, problem = title, ""
+    return render(request, "analyses/title_state.html", {"work": work, "problem": problem})
 
 
 urlpatterns = [
     path("labs/<uuid:key>/", lab_home, name="lab"),
-    path("labs/<uuid:key>/upload/", upload, name="upload"),
-    path("labs/<uuid:key>/examples/<slug:name>/", open_example, name="example"),
+    path("labs/<uuid:key>/bin/", lab_bin, name="bin"),
+    path("labs/<uuid:key>/bin/empty/", empty_bin, name="empty_bin"),
+    *(
+        path(
+            f"{kind._meta.verbose_name_plural}/<uuid:key>/{action}/",
+            requires(Role.EDITOR, kind)(view),
+            name=f"{action}_{kind._meta.model_name}",
+        )
+        for kind in works.kinds()
+        for action, view in (("bin", put_in_bin), ("unbin", take_from_bin), ("retitle", rename))
+    ),
 ]

@@ -14,7 +14,6 @@ from django_htmx.http import push_url, reswap, retarget
 
 from analyses import edits, jobs, library
 from analyses.controls import Controls
-from analyses.forms import TitleForm
 from analyses.models import Analysis, Job, Run
 from analyses.render.html import present
 from analyses.results import CHECKUP, Results, ask, find, gather
@@ -33,17 +32,6 @@ PIECES = "analyses/workbench/pieces.html"
 @requires(Role.VIEWER, Analysis)
 def latest(request: MemberRequest, analysis: Analysis) -> HttpResponse:
     return redirect("workbench", analysis.latest_id, "summary")
-
-
-@requires(Role.EDITOR, Analysis)
-@require_POST
-def rename(request: MemberRequest, analysis: Analysis) -> HttpResponse:
-    form = TitleForm(request.POST)
-    if not form.is_valid():
-        return HttpResponse("Not saved: a title needs 1 to 200 characters.")
-    analysis.title = form.cleaned_data["title"]
-    analysis.save(update_fields=["title", "changed_at"])
-    return HttpResponse("")
 
 
 @requires(Role.VIEWER, Run)
@@ -117,7 +105,7 @@ def advance(
     if changed:
         for part in (tab, CHECKUP):
             jobs.withdraw(find(run, part))
-        run = library.add_run(run.analysis, request.user, spec, run.version)
+        run = library.add_run(run.analysis, request.user, spec, run.version, base=run)
     context = _context(run, tab, _gather(request, run, tab, CLICK_PATIENCE))
     response = render(request, PIECES, context | extra)
     return push_url(response, reverse("workbench", args=[run.pk, tab])) if changed else response
@@ -146,7 +134,6 @@ def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[
 
 urlpatterns = [
     path("analyses/<uuid:key>/", latest, name="analysis"),
-    path("analyses/<uuid:key>/title/", rename, name="rename"),
     path(RUN, workbench, name="workbench"),
     path(RUN + "progress/", progress, name="progress"),
     path(RUN + "edit/", edit, name="edit"),

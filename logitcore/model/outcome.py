@@ -15,6 +15,10 @@ from logitcore.model.syntax import Name, label, parse_expression, unwrapped
 from logitcore.wording import counted, exact, listed, quoted, quoted_list
 
 MAX_TRIALS = 10**12
+WRONG_TOOL = (
+    "For a share with no trials, such as percent cover, this is the wrong tool: "
+    "use beta regression."
+)
 CONVENTIONS = [("0", "1"), ("false", "true"), ("no", "yes"), ("n", "y"), ("absent", "present")]
 
 
@@ -156,14 +160,16 @@ def _refuse_measurements(distinct: Floats, name: str, event: str) -> None:
         raise Refusal(
             f"{name} holds proportions, such as {exact(distinct[distinct % 1 > 0][0])}. "
             "Choose a proportion with its trials: "
-            "1 of 2 is much weaker evidence than 50 of 100.",
+            f"1 of 2 is much weaker evidence than 50 of 100. {WRONG_TOOL}",
             "outcome",
         )
     if len(distinct) > 4:
         raise Refusal(
             f"{name} has {len(distinct):,} different values, from {exact(distinct[0])} to "
             f"{exact(distinct[-1])}, and this outcome needs two. If it counts successes, choose "
-            f"successes out of trials; for presence, write {name} > 0 in the formula.",
+            f"successes out of trials; for presence, write {name} > 0 in the formula."
+            + f" {WRONG_TOOL}"
+            * bool(distinct[0] >= 0 and distinct[-1] <= 100),
             "outcome",
         )
 

@@ -1,6 +1,7 @@
 """The effects that the sentences, the forest plot and the tables of effects share."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -77,21 +78,22 @@ def leading_effects(context: Context, most: int) -> EffectList:
     return EffectList(shown, notes, comparable=True, crowded=[])
 
 
-def where(effect: Effect) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in effect.at.items())
+def where(context: Context, effect: Effect, joint: str = " = ") -> list[str]:
+    return [context.name_of(name) + joint + value for name, value in effect.at.items()]
 
 
-def short_label(effect: Effect) -> str:
+def short_label(context: Context, effect: Effect) -> str:
+    name, with_unit = context.name_of(effect.variable), partial(context.with_unit, effect.variable)
     match effect.change:
         case Levels(level, versus):
-            change = f"{effect.variable}: {level} vs {versus}"
+            change = f"{name}: {level} vs {versus}"
         case Slope(_, step, column, multiplier) if column:
-            change = f"{column}: {'×' if step > 0 else '÷'} {exact(multiplier)}"
+            change = f"{context.name_of(column)}: {'×' if step > 0 else '÷'} {exact(multiplier)}"
         case Slope(_, step):
-            change = f"{effect.variable}: {'+' if step > 0 else MINUS} {exact(abs(step))}"
+            change = f"{name}: {'+' if step > 0 else MINUS} {with_unit(exact(abs(step)))}"
         case Span(start, end):
-            change = f"{effect.variable}: {exact(start)} to {exact(end)}"
-    return f"{change} ({where(effect)})" if effect.at else change
+            change = f"{name}: {exact(start)} to {with_unit(exact(end))}"
+    return f"{change} ({', '.join(where(context, effect))})" if effect.at else change
 
 
 def starting_point_note(context: Context) -> str:

@@ -55,7 +55,9 @@ def effect_tables(context: Context) -> Iterator[Block]:
     settings = _settings(context, every.effects)
 
     def table(name: str, title: str, columns: list[Column], **cells: Floats) -> Table:
-        rows = [_label(e) | row for e, row in zip(every.effects, rows_of(**cells), strict=True)]
+        rows = [
+            _label(context, e) | row for e, row in zip(every.effects, rows_of(**cells), strict=True)
+        ]
         columns = [*_label_columns(every.effects), *columns]
         return Table(id=name, title=title, columns=columns, rows=rows, notes=notes, sortable=True)
 
@@ -138,8 +140,13 @@ def _adjustment_note(context: Context) -> list[str]:
     return [f"Among the pairs of each category, {how}."]
 
 
-def _label(effect: Effect) -> dict[str, Any]:
-    row: dict[str, Any] = {"variable": effect.variable, "at": effect.at, "where": where(effect)}
+def _label(context: Context, effect: Effect) -> dict[str, Any]:
+    row: dict[str, Any] = {
+        "variable": effect.variable,
+        "name": context.caption(effect.variable),
+        "at": effect.at,
+        "where": ", ".join(where(context, effect)),
+    }
     match effect.change:
         case Levels(level, versus):
             return row | {"level": level, "versus": versus, "comparison": f"{level} vs {versus}"}
@@ -153,7 +160,7 @@ def _label(effect: Effect) -> dict[str, Any]:
 
 
 def _label_columns(effects: list[Effect]) -> list[Column]:
-    labels = {"variable": "Predictor", "comparison": "Comparison"}
+    labels = {"name": "Predictor", "comparison": "Comparison"}
     if any(effect.at for effect in effects):
         labels["where"] = "Where"
     return [Column(key=key, label=label, kind="text") for key, label in labels.items()]
@@ -166,7 +173,8 @@ def _settings(context: Context, effects: list[Effect]) -> list[Setting]:
         settings.append(
             Setting(field="view.adjustment", label="Adjustment", value=value, options=ADJUSTMENTS)
         )
-    steps = {row["variable"]: abs(row["per"]) for row in map(_label, effects) if "per" in row}
+    rows = (_label(context, effect) for effect in effects)
+    steps = {row["variable"]: abs(row["per"]) for row in rows if "per" in row}
     for name, step in steps.items():
         settings.append(
             Setting(field="view.per", item=name, label=f"Step in {name}", value=exact(step))

@@ -26,7 +26,9 @@ def forest(context: Context) -> Iterator[Block]:
     if not known.any():
         return
     value, low, high = (values[known] for values in cells.values())
-    labels = [short_label(e) for e, drawn in zip(shown.effects, known, strict=True) if drawn]
+    labels = [
+        short_label(context, e) for e, drawn in zip(shown.effects, known, strict=True) if drawn
+    ]
 
     quantity, settings = f"Change in {context.fit.link.scale}", [flip_setting(context)]
     if context.has_odds_ratios:

@@ -63,7 +63,10 @@ def probabilities(context: Context) -> Iterator[Block]:
         id="probabilities",
         title="Probabilities",
         columns=[
-            *(Column(key="at", item=c.name, label=c.name, kind="text") for c in categories),
+            *(
+                Column(key="at", item=c.name, label=context.name_of(c.name), kind="text")
+                for c in categories
+            ),
             Column(
                 key="estimate",
                 label="Probability",
@@ -161,16 +164,16 @@ def _figure(
             "on the link scale do not add up as probabilities."
         )
     outcome = context.fit.design.counts.axis
-    names = listed(category.name for category in holding.varied)
+    names = listed(context.name_of(category.name) for category in holding.varied)
     yield Figure(
         id="probability_plot",
         title=f"Probability by {names}" if names else "Probability",
         alt=f"The fitted probability of {outcome} with {context.confidence} intervals"
         + (f", for each combination of {names}." if names else "."),
-        x=Axis(label=along.name if along else "", categories=levels),
+        x=Axis(label=context.caption(along.name) if along else "", categories=levels),
         y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
         marks=marks,
-        legend=", ".join(category.name for category in others),
+        legend=", ".join(context.name_of(category.name) for category in others),
         notes=notes,
         settings=holding.settings + whose_settings(context),
     )

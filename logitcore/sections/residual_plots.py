@@ -173,10 +173,10 @@ def residuals_by_predictor(context: Context) -> Iterator[Block]:
             reading = "The line joins the mean residuals of bins. A bend suggests a curved effect."
         if position == MAX_PREDICTORS < len(predictors):
             reading += f" Only the first {MAX_PREDICTORS} predictors are plotted."
-        axis = Axis(label=predictor.name, categories=list(predictor.levels))
+        axis = Axis(label=context.caption(predictor.name), categories=list(predictor.levels))
         yield points.figure(
             f"residuals_{position}",
-            f"Residuals by {predictor.name}",
+            f"Residuals by {context.name_of(predictor.name)}",
             axis,
             RESIDUAL,
             marks,

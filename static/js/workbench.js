@@ -23,13 +23,6 @@
     if (box.value !== box.defaultValue && box.value !== sentFormula) send();
   });
 
-  // The link follows the address bar, which moves when a change that is on its way has landed.
-  document.getElementById("export").addEventListener("click", (event) => {
-    if (!form.matches(".htmx-request")) return;
-    event.preventDefault();
-    form.addEventListener("htmx:afterOnLoad", () => location.assign(event.target.href), { once: true });
-  });
-
   function filterColumns() {
     const wanted = document.getElementById("find")?.value.trim().toLowerCase() ?? "";
     for (const item of form.querySelectorAll("li[data-name]")) {

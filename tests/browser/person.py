@@ -42,7 +42,7 @@ class Person:
         raw = content if isinstance(content, bytes) else content.encode()
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": raw}
         with self.page.expect_navigation():
-            self.page.locator("input[type=file]").set_input_files(file)
+            self.page.locator("#upload input[type=file]").set_input_files(file)
 
     def start_model(self, name, content):
         self.upload(name, content)
@@ -80,7 +80,11 @@ class Person:
         return self.page.locator("#formula")
 
     def block(self, name):
-        return self.page.locator(f"#block-{name}")
+        return self.page.locator(f"#block-{name}, [data-block={name}]")
+
+    def export(self, name):
+        self.page.locator(".export-menu summary").click()
+        return self.download(self.page.locator(".export-menu").get_by_role("link", name=name))
 
     def rows(self, name):
         return [

@@ -69,7 +69,7 @@ def test_the_main_job(site, browser, tmp_path):
     expect(person.block("null_deviance")).to_contain_text("Observed")
 
     report = tmp_path / "report.html"
-    report.write_bytes(person.download(page.get_by_role("link", name="Export")))
+    report.write_bytes(person.export("HTML"))
     assert site.stop() == 0
     reader = Person(browser, "no server", offline=True)
     reader.page.goto(report.as_uri())

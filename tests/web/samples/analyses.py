@@ -1,4 +1,4 @@
-from analyses.models import Analysis, Dataset, Run, Upload, Version
+from analyses.models import Analysis, Comment, Dataset, Run, Upload, Version
 from labs.models import Lab
 
 OBJECTS = {
@@ -8,6 +8,7 @@ OBJECTS = {
     Version: lambda run: run.version,
     Analysis: lambda run: run.analysis,
     Run: lambda run: run,
+    Comment: lambda run: run.analysis.comments.create(lab=run.lab, run=run, author=run.author),
 }
 ARGUMENTS = {"tab": "summary", "name": "lobsters", "block_id": "coefficients"}
 POSTED = {"job": {"part": "summary"}}

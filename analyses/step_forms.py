@@ -1,0 +1,102 @@
+"""From a submitted form to preparation steps."""
+
+import re
+from typing import Any
+
+from django.http import QueryDict
+from pydantic import ValidationError
+
+from analyses.overview import ColumnOverview, Overview
+from logitcore.data.levels import tidied
+from logitcore.errors import Refusal
+from logitcore.model.syntax import parse_expression
+from logitcore.preparation.steps import STEPS, Reorder, Steps
+from logitcore.wording import quoted
+
+MAX_ROWS_TYPED = 10_000
+_PLAIN_FIELDS = ("column", "to", "part", "source", "event", "successes", "trials")
+_CAPTIONS = {"values": "tick some values", "rows": "give row numbers", "breaks": "give the breaks"}
+
+Fields = dict[str, Any]
+
+
+def with_step(steps: Steps, posted: QueryDict, overview: Overview) -> Steps:
+    column = overview.by_name.get(str(posted.get("column")))
+    if "raise" in posted and column:
+        return _raised(steps, column, str(posted["raise"]))
+    added = [_fields(posted)]
+    if added[0]["kind"] == "replace" and column and column.is_number and _is_word(added[0]["to"]):
+        added.insert(0, {"kind": "retype", "column": column.name, "to": "category"})
+    try:
+        return STEPS.validate_python([*steps, *added])
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = next((str(part) for part in fault["loc"][2:]), "steps")
+        advice = f"First {_CAPTIONS[field]}." if field in _CAPTIONS else ""
+        raise Refusal(advice or f"Check the {field}. {fault['msg']}.", "file") from None
+
+
+def _fields(posted: QueryDict) -> Fields:
+    kind = posted.get("kind", "")
+    fields: Fields = {name: posted[name] for name in _PLAIN_FIELDS if name in posted}
+    for name in ("name", "to", "successes", "trials"):
+        if name in posted:
+            fields[name] = tidied(str(posted[name]).replace("`", "`" if name == "to" else "'"))
+    for name in ("expression", "condition"):
+        if name in posted:
+            fields[name] = str(parse_expression(str(posted[name])))
+    if kind in ("replace", "blank", "drop_values"):
+        fields["values"] = posted.getlist("value")
+    if kind == "replace" and not fields.get("to"):
+        raise Refusal("Type what the ticked values are to become.", "file")
+    match kind:
+        case "blank":
+            return fields | {"kind": "replace", "to": ""}
+        case "drop_values":
+            fields.pop("to", None)
+        case "drop_rows":
+            fields["rows"] = _rows(" ".join(posted.getlist("rows")))
+        case "date_part":
+            fields["name"] = fields.get("name") or fields.get("part")
+        case "bin":
+            fields["breaks"] = _breaks(str(posted.get("breaks", "")))
+        case "pool":
+            fields["column"], _, fields["event"] = str(posted.get("outcome")).partition("\t")
+            fields["by"] = [name for name in posted.getlist("by") if name != fields["column"]]
+    return fields | {"kind": kind}
+
+
+def _is_word(text: str) -> bool:
+    return re.fullmatch(r"[-+\d.,eE]*", text) is None or text in ("e", "E", "+", "-")
+
+
+def _rows(text: str) -> list[int]:
+    rows: set[int] = set()
+    for part in re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").split():
+        if not (span := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)):
+            raise Refusal(f"{quoted(part)} is not a row number, or a range such as 12-20.", "file")
+        first, last = sorted([int(span[1]), int(span[2] or span[1])])
+        if last - first + len(rows) >= MAX_ROWS_TYPED:
+            raise Refusal(f"Name at most {MAX_ROWS_TYPED:,} rows. For more, use a filter.", "file")
+        rows.update(range(first, last + 1))
+    return sorted(rows)
+
+
+def _breaks(text: str) -> list[float]:
+    try:
+        return sorted(map(float, re.sub(r",\s|;", " ", text).split()))
+    except ValueError:
+        message = "Write the breaks with decimal points and spaces between them, as in 2.5 10 20."
+        raise Refusal(message, "file") from None
+
+
+def _raised(steps: Steps, column: ColumnOverview, level: str) -> Steps:
+    """One place up. Moves in a row make one step."""
+    levels = column.levels
+    if level not in levels[1:]:
+        return steps
+    place = levels.index(level)
+    levels.insert(place - 1, levels.pop(place))
+    if steps and isinstance(steps[-1], Reorder) and steps[-1].column == column.name:
+        steps = steps[:-1]
+    return (*steps, Reorder(column=column.name, levels=tuple(levels)))

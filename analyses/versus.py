@@ -1,0 +1,56 @@
+"""Two runs side by side, from their stored results."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from logitcore.document import Block, Column, Document, Headline, Table
+
+ALPHA = 0.05
+
+
+def _rows(document: Document, table: str) -> list[dict[str, Any]]:
+    return next((b.rows for b in document.blocks if isinstance(b, Table) and b.id == table), [])
+
+
+def _event(document: Document) -> str:
+    return next(block.text for block in document.blocks if isinstance(block, Headline))
+
+
+def _remark(before: dict[str, Any], after: dict[str, Any]) -> str:
+    if not before or not after:
+        return "new" if after else "gone"
+    if None in (before["p"], after["p"]):
+        return ""
+    if (before["p"] < ALPHA) != (after["p"] < ALPHA):
+        return f"p is now {'below' if after['p'] < ALPHA else 'above'} {ALPHA}"
+    return "the sign changed" if before["estimate"] * after["estimate"] < 0 else ""
+
+
+def side_by_side(before: Document, after: Document, name: str) -> Iterator[Block]:
+    old, new = ({row["term"]: row for row in _rows(d, "coefficients")} for d in (before, after))
+    was, now = (_rows(document, "summary")[0]["rows"] for document in (before, after))
+    notes = [f"Rows used: {was:,} before and {now:,} after."]
+    if _event(before) != _event(after):
+        notes.append(f"The outcomes differ. Before: {_event(before)}. After: {_event(after)}.")
+    measures = {"estimate": ("Estimate", "number"), "se": ("SE", "number"), "p": ("p", "p")}
+    yield Table(
+        id=name,
+        title="Coefficients before and after",
+        columns=[
+            Column(key="term", label="Term", kind="text"),
+            *(
+                Column.model_validate(
+                    {"key": when, "item": item, "label": f"{label} {when}", "kind": kind}
+                )
+                for item, (label, kind) in measures.items()
+                for when in ("before", "after")
+            ),
+            Column(key="remark", label="Remark", kind="text"),
+        ],
+        rows=[
+            {"term": term, "before": a, "after": b, "remark": _remark(a, b)}
+            for term in new | old
+            for a, b in [(old.get(term, {}), new.get(term, {}))]
+        ],
+        notes=notes,
+    )

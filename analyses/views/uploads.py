@@ -1,0 +1,126 @@
+"""Files coming in, and the wait while a worker reads or prepares a table."""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Q
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from analyses import bundles, jobs, library, versions
+from analyses.examples import EXAMPLES
+from analyses.models import Dataset, Job, Version
+from analyses.reading_forms import ReadingForm
+from labs.access import MemberRequest, requires
+from labs.models import Lab, Role
+from logitcore.data.options import Reading
+from logitcore.errors import Refusal
+from logitcore.preparation.describing import describe_step
+
+PATIENCE = 2.0  # seconds; most tables are ready within it, and then need no waiting page
+DRAFT_LIFE = timedelta(days=1)
+
+
+def change_to(version: Version, then: str) -> HttpResponse:
+    """Go on to `then` once the version is the current one."""
+    versions.choose(version)
+    if not version.table:
+        jobs.wait_for_any([versions.job_for(version)], PATIENCE)
+    is_current = Dataset.objects.filter(current=version).exists()
+    return redirect(then) if is_current else redirect("waiting", version.dataset_id)
+
+
+def _receive(request: MemberRequest, take: Callable[[UploadedFile], HttpResponse]) -> HttpResponse:
+    """The page sends the file itself, to show progress, so it is told where to go next."""
+    file = request.FILES.get("file")
+    try:
+        if not isinstance(file, UploadedFile):
+            raise Refusal("Choose a file to upload.", "file")
+        return JsonResponse({"next": take(file)["Location"]})
+    except Refusal as refusal:
+        return JsonResponse({"problem": refusal.message})
+
+
+@requires(Role.EDITOR, Lab)
+@require_POST
+def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
+    def take(file: UploadedFile) -> HttpResponse:
+        if bundles.is_bundle(file):
+            return redirect(bundles.restore(lab, request.user, file).analysis)
+        if twin := library.untouched_twin(lab, file):
+            return redirect(twin.dataset)
+        with library.new_dataset(lab, request.user, file) as stored:
+            version = versions.version_of(stored, request.user, Reading())
+        return change_to(version, version.dataset.get_absolute_url())
+
+    old = Q(created_at__lt=timezone.now() - DRAFT_LIFE)
+    refused = Q(author=request.user, wanted__jobs__state=Job.State.REFUSED)
+    Dataset.objects.filter(old | refused, lab=lab, current=None).delete()
+    return _receive(request, take)
+
+
+@requires(Role.EDITOR, Dataset)
+@require_POST
+def correct(request: MemberRequest, dataset: Dataset) -> HttpResponse:
+    """Another file for the same dataset, which is read and prepared as the last one was."""
+
+    def take(file: UploadedFile) -> HttpResponse:
+        if not (current := dataset.current):
+            raise Http404
+        stored = library.add_upload(dataset, request.user, file)
+        reading = current.reading.replace(last_row=0)  # or added rows would be lost
+        version = versions.version_of(stored, request.user, reading, current.steps)
+        return change_to(version, dataset.get_absolute_url())
+
+    return _receive(request, take)
+
+
+@requires(Role.VIEWER, Dataset)
+def waiting(request: MemberRequest, dataset: Dataset) -> HttpResponse:
+    if not (wanted := dataset.wanted):
+        return redirect(dataset) if dataset.current else redirect("lab", dataset.lab_id)
+    context = {
+        "lab": dataset.lab,
+        "dataset": dataset,
+        "version": wanted,
+        "job": versions.job_for(wanted),
+        "steps": list(map(describe_step, wanted.steps)),
+        "form": ReadingForm(None, wanted.reading, None),
+    }
+    return render(request, "analyses/data/waiting.html", context)
+
+
+@requires(Role.EDITOR, Dataset)
+@require_POST
+def give_up(request: MemberRequest, dataset: Dataset) -> HttpResponse:
+    if dataset.wanted:
+        jobs.cancel(versions.job_for(dataset.wanted))
+    if Dataset.objects.filter(pk=dataset.pk, current=None).delete()[0]:
+        return redirect("lab", dataset.lab_id)
+    Dataset.objects.filter(pk=dataset.pk).update(wanted=None)
+    return redirect(dataset)
+
+
+@requires(Role.EDITOR, Lab)
+@require_POST
+def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
+    example = EXAMPLES.get(name)
+    if example is None:
+        raise Http404
+    version = library.add_dataset(lab, request.user, example.file, example.read(), example.credit)
+    spec = example.spec(version.overview.by_name)
+    run = library.add_analysis(version, request.user, example.title, spec)
+    return redirect("workbench", run.pk, "summary")
+
+
+urlpatterns = [
+    path("labs/<uuid:key>/upload/", upload, name="upload"),
+    path("labs/<uuid:key>/examples/<slug:name>/", open_example, name="example"),
+    path("datasets/<uuid:key>/correct/", correct, name="correct"),
+    path("datasets/<uuid:key>/waiting/", waiting, name="waiting"),
+    path("datasets/<uuid:key>/give-up/", give_up, name="give_up"),
+]

@@ -1,0 +1,107 @@
+"""A lab's datasets, analyses and reports, taken together: lists, recent activity and the bin."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from django.apps import apps
+from django.db import transaction
+from django.db.models import ProtectedError, Q, QuerySet, RestrictedError
+from django.utils import timezone
+
+from analyses.models import Analysis, Comment, Dataset, Run, Version, Work
+from labs.models import Lab
+from logitcore.preparation.describing import describe_step
+
+ACTIVITIES = 12
+RUNS_SEARCHED = 200
+
+
+def kinds() -> list[type[Work]]:
+    """Each before those that it depends on."""
+    others = [m for m in apps.get_models() if issubclass(m, Work) and m not in (Analysis, Dataset)]
+    return [*others, Analysis, Dataset]
+
+
+def _all(kind: type[Work], lab: Lab) -> QuerySet[Any]:
+    found = kind._default_manager.filter(lab=lab).select_related("author")
+    return found.exclude(Q(current=None)) if kind is Dataset else found
+
+
+def listed(kind: type[Work], lab: Lab, search: str = "") -> QuerySet[Work]:
+    found = _all(kind, lab).filter(binned_at=None)
+    for word in search.split()[:10]:
+        fields = ("title", "summary", "author__name", *["dataset__title"] * (kind is Analysis))
+        found = found.filter(Q.create([(f"{f}__icontains", word) for f in fields], Q.OR))
+    return found.order_by("-changed_at")
+
+
+def binned(kind: type[Work], lab: Lab) -> QuerySet[Work]:
+    return _all(kind, lab).exclude(binned_at=None).order_by("-binned_at")
+
+
+@transaction.atomic
+def put_in_bin(work: Work) -> None:
+    work.binned_at = timezone.now()
+    work.save(update_fields=["binned_at"])
+    if isinstance(work, Dataset):
+        work.analyses.filter(binned_at=None).update(binned_at=work.binned_at)
+
+
+@transaction.atomic
+def take_from_bin(work: Work) -> None:
+    """A dataset brings the analyses that went with it, and an analysis brings its dataset."""
+    if isinstance(work, Dataset):
+        work.analyses.filter(binned_at=work.binned_at).update(binned_at=None)
+    if isinstance(work, Analysis):
+        Dataset.objects.filter(pk=work.dataset_id).update(binned_at=None)
+    work.binned_at = None
+    work.save(update_fields=["binned_at"])
+
+
+def empty_bin(lab: Lab, before: datetime) -> int:
+    """Deletes what was binned up to then, with its files. Returns how many a report still needs."""
+    kept = 0
+    for kind in kinds():
+        for work in binned(kind, lab).filter(binned_at__lte=before):
+            kept += 1
+            with suppress(ProtectedError, RestrictedError), transaction.atomic():
+                if not (isinstance(work, Dataset) and work.analyses.exists()):
+                    work.delete()
+                    kept -= 1
+    return kept
+
+
+@dataclass(frozen=True)
+class Activity:
+    at: datetime
+    who: str
+    what: str
+    work: Work
+
+
+def activity(lab: Lab) -> list[Activity]:
+    """The latest thing that each person did to each piece of work."""
+    found = []
+    for model, most in ((Run, RUNS_SEARCHED), (Comment, ACTIVITIES)):
+        rows = model._default_manager.filter(lab=lab, analysis__binned_at=None)
+        for row in rows.select_related("author", "analysis").order_by("-created_at")[:most]:
+            what = row.change if isinstance(row, Run) else "commented"
+            found.append(Activity(row.created_at, row.author.name, what, row.analysis))
+    versions = Version.objects.filter(lab=lab, dataset__binned_at=None).exclude(table="")
+    versions = versions.select_related("author", "dataset").defer("overview_json")
+    for version in versions.order_by("-created_at")[:ACTIVITIES]:
+        what = (
+            f"added a step: {describe_step(version.steps[-1])}"
+            if version.steps
+            else "read in a file"
+        )
+        found.append(Activity(version.created_at, version.author.name, what, version.dataset))
+    for kind in kinds()[:-2]:
+        for work in listed(kind, lab).order_by("-created_at")[:ACTIVITIES]:
+            what = f"started a {kind._meta.verbose_name}"
+            found.append(Activity(work.created_at, work.author.name, what, work))
+    found.sort(key=lambda event: event.at)
+    latest = {(event.who, event.work.pk, event.what == "commented"): event for event in found}
+    return sorted(latest.values(), key=lambda event: event.at, reverse=True)[:ACTIVITIES]
