@@ -1,12 +1,14 @@
 """From a submitted form to preparation steps."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 from django.http import QueryDict
 from pydantic import ValidationError
 
 from analyses.overview import ColumnOverview, Overview
+from logitcore.data.layout import column_name
 from logitcore.data.levels import tidied
 from logitcore.errors import Refusal
 from logitcore.model.syntax import parse_expression
@@ -14,7 +16,12 @@ from logitcore.preparation.steps import STEPS, Reorder, Steps
 from logitcore.wording import quoted
 
 MAX_ROWS_TYPED = 10_000
-_PLAIN_FIELDS = ("column", "to", "part", "source", "event", "successes", "trials")
+_TIDIERS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("column", "part", "source"), str),
+    **dict.fromkeys(("name", "successes", "trials"), column_name),
+    **dict.fromkeys(("expression", "condition"), lambda text: str(parse_expression(text))),
+    "to": tidied,
+}
 _CAPTIONS = {"values": "tick some values", "rows": "give row numbers", "breaks": "give the breaks"}
 
 Fields = dict[str, Any]
@@ -38,13 +45,9 @@ def with_step(steps: Steps, posted: QueryDict, overview: Overview) -> Steps:
 
 def _fields(posted: QueryDict) -> Fields:
     kind = posted.get("kind", "")
-    fields: Fields = {name: posted[name] for name in _PLAIN_FIELDS if name in posted}
-    for name in ("name", "to", "successes", "trials"):
-        if name in posted:
-            fields[name] = tidied(str(posted[name]).replace("`", "`" if name == "to" else "'"))
-    for name in ("expression", "condition"):
-        if name in posted:
-            fields[name] = str(parse_expression(str(posted[name])))
+    fields: Fields = {
+        name: tidy(str(posted[name])) for name, tidy in _TIDIERS.items() if name in posted
+    }
     if kind in ("replace", "blank", "drop_values"):
         fields["values"] = posted.getlist("value")
     if kind == "replace" and not fields.get("to"):

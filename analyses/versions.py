@@ -64,6 +64,8 @@ def choose(version: Version) -> None:
     if version.table:
         _adopt(version)
     else:
+        # A refusal may have been for want of disk space, or about the version then current.
+        version.jobs.filter(state=Job.State.REFUSED).delete()
         jobs.retry(job_for(version))
 
 

@@ -158,9 +158,12 @@ def _with_merges_filled(grid: Grid, body: Ints, notes: Notes) -> list[Cells]:
     return columns
 
 
+def column_name(text: str) -> str:
+    return tidied(text.replace("`", "'"))  # formulas quote names with backticks
+
+
 def _unique_names(given: dict[int, str], notes: Notes) -> list[str]:
-    # Formulas quote names with backticks.
-    tidy = {position: tidied(name.replace("`", "'")) for position, name in given.items()}
+    tidy = {position: column_name(name) for position, name in given.items()}
     names: list[str] = []
     for position, name in tidy.items():
         letter = column_letter(position)

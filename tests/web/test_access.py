@@ -57,7 +57,8 @@ def test_a_route_admits_only_its_lab_and_its_roles(route, run, lab, owner, viewe
                 assert getattr(person, method)(url).status_code == 403
     for role, person in members.items():
         if role >= needed:
-            url = address(route, run) if role > needed else url
+            run.author = person.user  # some things are only for their author to change
+            url = address(route, run)
             response = person.get(url)
             if response.status_code == 405:
                 response = person.post(url, samples.stated("POSTED").get(route.name, {}))

@@ -1,21 +1,40 @@
+"""Files coming in, and the versions that steps and corrections make of them."""
+
+import errno
 import io
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
+from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from analyses.models import Dataset
+from analyses.models import Dataset, Version
 from tests.helpers import TABLES
 
 TRAYS = pd.read_csv(TABLES / "trays.csv")
+TEXT = TRAYS.to_csv(index=False).encode()
+
+pytestmark = pytest.mark.django_db(transaction=True)  # files are deleted on commit
 
 
-def upload(client, lab, name, raw):
-    return client.post(
-        reverse("upload", args=[lab.pk]), {"file": SimpleUploadedFile(name, raw)}, follow=True
-    )
+@pytest.fixture(autouse=True)
+def stored_files(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    return lambda: [path for path in Path(tmp_path).rglob("*") if path.is_file()]
+
+
+def send(client, route, key, raw, name="trays.csv"):
+    reply = client.post(reverse(route, args=[key]), {"file": SimpleUploadedFile(name, raw)}).json()
+    return reply.get("problem") or client.get(reply["next"], follow=True).text
+
+
+def change(client, route, **form):
+    dataset = Dataset.objects.latest("created_at")
+    url = reverse(route, args=[dataset.wanted_id or dataset.current_id])
+    return client.post(url, form, follow=True).text
 
 
 def workbook(**sheets):
@@ -29,14 +48,134 @@ def workbook(**sheets):
 def test_an_upload_is_previewed_and_kept(kind, owner, lab):
     text = TRAYS.to_csv(index=False, sep="\t" if kind == "tsv" else ",")
     raw = workbook(trays=TRAYS) if kind == "xlsx" else text.encode()
-    preview = upload(owner, lab, f"trays.{kind}", raw).text
+    preview = send(owner, "upload", lab.pk, raw, f"trays.{kind}")
     assert "30 rows and 7 columns" in preview
     assert re.findall(r'class="badge \w+">(\w+)', preview) == ["category"] * 2 + ["number"] * 5
-    assert owner.get(reverse("original", args=[Dataset.objects.get().pk])).getvalue() == raw
+    assert owner.get(reverse("original", args=[Version.objects.get().upload_id])).getvalue() == raw
+
+
+def test_another_sheet_becomes_a_dataset_of_its_own_once_the_first_is_in_use(owner, lab):
+    send(owner, "upload", lab.pk, workbook(all=TRAYS, some=TRAYS.head(9)), "book.xlsx")
+    assert "9 rows" in change(owner, "sheet", sheet="some")
+    change(owner, "new_analysis")
+    assert "30 rows" in change(owner, "sheet", sheet="all")
+    assert sorted(d.current.overview.row_count for d in Dataset.objects.all()) == [9, 30]
 
 
 @pytest.mark.parametrize("raw", [b"", b"%PDF-1.7 and so on", b"\x89PNG\r\n\x1a\n\0\0"])
-def test_a_file_that_is_no_table_is_refused_and_leaves_nothing(raw, owner, lab):
-    response = upload(owner, lab, "notes.csv", raw)
-    assert (response.status_code, Dataset.objects.count()) == (422, 0)
-    assert "notes.csv was not added" in response.text
+def test_a_file_that_is_no_table_is_refused_and_leaves_nothing(raw, owner, lab, stored_files):
+    assert "notes.csv was not added" in send(owner, "upload", lab.pk, raw, "notes.csv")
+    assert "notes.csv" not in owner.get(reverse("lab", args=[lab.pk])).text
+    owner.post(reverse("give_up", args=[Dataset.objects.get().pk]))
+    assert (Dataset.objects.count(), stored_files()) == (0, [])
+
+
+def test_a_refused_file_can_be_read_another_way(owner, lab):
+    assert "holds data" in send(owner, "upload", lab.pk, b"1,2\n3,4\n5,6\n")
+    assert "3 rows and 2 columns" in change(owner, "reread", name_rows="0")
+
+
+@pytest.mark.parametrize("full_at", ["original", "table.parquet"])
+def test_a_full_disk_leaves_no_half_made_dataset(full_at, owner, lab, monkeypatch, stored_files):
+    save = FileSystemStorage._save
+
+    def run_out(storage, name, content):
+        saved = save(storage, name, content)
+        if name.endswith(full_at):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return saved
+
+    monkeypatch.setattr(FileSystemStorage, "_save", run_out)
+    assert "No space left" in send(owner, "upload", lab.pk, TEXT)
+    assert not Dataset.objects.exclude(current=None).exists()
+    assert not [path for path in stored_files() if path.name == full_at]
+    monkeypatch.undo()
+    assert "30 rows" in send(owner, "upload", lab.pk, TEXT)
+    assert (Dataset.objects.count(), len(stored_files())) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("form", "shown"),
+    [
+        ({"kind": "compute", "name": "any", "expression": "sprouted>0"}, "8 columns"),
+        ({"kind": "filter", "condition": "warmth < 1000"}, "after 1 step"),
+        ({"kind": "drop_rows", "rows": ["2, 4 - 6", "31"]}, "25 rows"),
+        ({"kind": "drop_values", "column": "light", "value": ["dark"], "to": "x"}, "20 rows"),
+        ({"kind": "blank", "column": "light", "value": ["dark"], "to": "x"}, "10 missing"),
+        (
+            {"kind": "bin", "column": "warmth", "name": "class", "breaks": "20, 15.5"},
+            "15.5 to under 20",
+        ),
+        ({"kind": "pool", "outcome": "soaked\tyes", "by": ["light"]}, "3 rows and 3 columns"),
+    ],
+)
+def test_a_step_can_be_added_and_undone(form, shown, owner, lab):
+    send(owner, "upload", lab.pk, TEXT)
+    first = Dataset.objects.get().current
+    assert shown in change(owner, "add_step", **form)
+    change(owner, "undo_step", step="1")
+    assert Dataset.objects.get().current == first
+
+
+@pytest.mark.parametrize(
+    ("form", "cause"),
+    [
+        ({"kind": "compute", "name": "any", "expression": "sprutd > 0"}, "Did you mean sprouted"),
+        ({"kind": "replace", "column": "light", "to": "dim"}, "tick some values"),
+        ({"kind": "drop_rows", "rows": "1-999999999"}, "at most 10,000"),
+        ({"kind": "bin", "column": "warmth", "name": "class", "breaks": "1,5"}, "decimal points"),
+        ({"kind": "bin", "column": "warmth", "name": "class", "breaks": "nan"}, "give the breaks"),
+        ({"kind": "launch"}, "Check the steps"),
+    ],
+)
+def test_a_bad_step_is_explained_and_changes_nothing(form, cause, owner, lab):
+    send(owner, "upload", lab.pk, TEXT)
+    page = change(owner, "add_step", back="prepare", **form)
+    assert cause in page
+    assert form.get("expression", "").replace(">", "&gt;") in page
+    assert (Dataset.objects.get().current.steps, Dataset.objects.get().wanted) == ((), None)
+
+
+def test_a_step_on_data_that_someone_has_changed_is_not_done(owner, lab):
+    send(owner, "upload", lab.pk, TEXT)
+    seen = reverse("add_step", args=[Dataset.objects.get().current_id])
+    change(owner, "add_step", kind="drop_rows", rows="2")
+    assert (
+        "nothing was done" in owner.post(seen, {"kind": "drop_rows", "rows": "3"}, follow=True).text
+    )
+
+
+def test_a_row_left_out_is_never_swapped_for_another_by_a_corrected_file(owner, lab):
+    send(owner, "upload", lab.pk, TEXT)
+    change(owner, "add_step", kind="drop_rows", rows="2")
+    key = Dataset.objects.get().pk
+    longer = pd.concat([TRAYS, TRAYS.tail(2)]).to_csv(index=False).encode()
+    assert "31 rows" in send(owner, "correct", key, longer)
+    assert "other values" in send(owner, "correct", key, TRAYS[::-1].to_csv(index=False).encode())
+    assert "30 rows" in change(owner, "undo_step", step="1")
+
+
+def test_an_analysis_keeps_its_data_until_rerun_and_follows_a_renamed_column(owner, run):
+    dataset = run.analysis.dataset
+    change(owner, "add_step", kind="rename", column="warmth", name="temperature (°C)")
+    assert (
+        "still uses its own version" in owner.get(run.analysis.get_absolute_url(), follow=True).text
+    )
+    page = owner.post(reverse("rerun_all", args=[dataset.pk]), follow=True).text
+    assert "~ light + `temperature (°C)`" in page
+    change(owner, "add_step", kind="pool", outcome="soaked\tyes", by=["light"])
+    assert (
+        "no longer have sprouted"
+        in owner.post(reverse("rerun_all", args=[dataset.pk]), follow=True).text
+    )
+
+
+def test_the_grid_pages_and_sorts_with_blanks_last(owner, start):
+    run = start("y,x\n" + "".join(f"{i % 2},{(i * 7) % 120 or ''}\n" for i in range(120)), "y ~ x")
+
+    def shown(query):
+        page = owner.get(f"{run.analysis.dataset.get_absolute_url()}?sort=x&{query}").text
+        return re.findall(r">(\d*)</td></tr>", page)
+
+    assert shown("page=2") == [str(x) for x in range(51, 101)]
+    assert shown("order=descending&page=3") == [*map(str, range(19, 0, -1)), ""]

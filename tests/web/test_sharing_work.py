@@ -1,0 +1,108 @@
+"""History, comments, two people at once, the home page and the bin."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+from django.utils import timezone
+
+from analyses import library
+from analyses.models import Analysis, Dataset, Run
+from labs.models import Role
+from tests.web.conftest import member
+
+
+@pytest.fixture
+def editor(lab):
+    return member(lab, "editor", Role.EDITOR)
+
+
+def post(client, route, *keys, **form):
+    return client.post(reverse(route, args=keys), form, follow=True).text
+
+
+def set_threshold(client, run, value):
+    text = post(client, "setting", run.pk, "accuracy", field="view.threshold", value=value)
+    return Run.objects.latest("created_at"), text
+
+
+def current(run):
+    return Analysis.objects.get(pk=run.analysis_id).latest
+
+
+def test_a_change_never_replaces_another_persons_unseen(run, owner, editor):
+    theirs, _ = set_threshold(editor, run, "0.2")
+    mine, page = set_threshold(owner, run, "0.3")
+    assert "has not replaced another" in page
+    further, _ = set_threshold(owner, mine, "0.4")
+    assert current(run) == theirs
+    post(owner, "restore_run", further.pk)
+    assert current(run).spec.view.threshold == 0.4
+    set_threshold(editor, theirs, "0.6")
+    assert current(run).spec.view.threshold == 0.4
+
+
+def test_ones_own_clicks_can_overtake_each_other(run, owner):
+    set_threshold(owner, run, "0.2")
+    assert set_threshold(owner, run, "0.3")[0] == current(run)
+
+
+def test_a_title_never_replaces_another_persons_unseen(run, owner, editor):
+    post(editor, "retitle_analysis", run.analysis_id, title="Theirs", was="Germination")
+    page = post(owner, "retitle_analysis", run.analysis_id, title="Mine", was="Germination")
+    assert ("Not saved" in page, Analysis.objects.get().title) == (True, "Theirs")
+
+
+def test_history_says_who_changed_what_and_runs_can_be_compared_and_copied(run, owner, editor):
+    spec = run.spec.replace(terms=[["light"], ["soaked"]], link="probit")
+    library.add_run(run.analysis, editor.user, spec, run.version)
+    change = "added soaked; removed warmth; set the link to probit"
+    assert f"editor {change}" in owner.get(reverse("history", args=[run.analysis_id])).text
+    page = owner.get(reverse("versus", args=[run.analysis_id]), {"run": run.pk}).text
+    assert all(part in page for part in (change, "soakedyes", "gone"))
+    post(owner, "duplicate", run.pk)
+    assert Analysis.objects.get(title="Germination (copy)").latest.spec == run.spec
+
+
+def test_anyone_in_the_lab_comments_and_only_authors_and_owners_delete(run, owner, viewer, editor):
+    assert "&lt;b&gt;Why?" in post(viewer, "comments", run.pk, text="<b>Why?")
+    url = reverse("delete_comment", args=[run.analysis.comments.get().pk])
+    assert [person.post(url).status_code for person in (editor, owner)] == [403, 200]
+
+
+def test_the_home_page_searches_and_its_queries_do_not_grow(run, lab, owner):
+    def queries():
+        with CaptureQueriesContext(connection) as made:
+            owner.get(reverse("lab", args=[lab.pk]))
+        return len(made)
+
+    queries()
+    few = queries()
+    for number in range(30):
+        library.add_analysis(run.version, owner.user, f"Trial {number}", run.spec)
+    assert queries() == few
+    found = owner.get(reverse("lab", args=[lab.pk]), {"search": "GERMINATION warmth"})
+    assert [work.title for work in found.context["pages"]["analyses"]] == ["Germination"]
+
+
+def test_a_dataset_takes_its_analyses_to_the_bin_and_back(run, lab, owner):
+    earlier = library.add_analysis(run.version, owner.user, "Earlier", run.spec).analysis
+    post(owner, "bin_analysis", earlier.pk)
+    assert "Germination" not in post(owner, "bin_dataset", earlier.dataset_id)
+    post(owner, "unbin_dataset", earlier.dataset_id)
+    assert [a.title for a in Analysis.objects.filter(binned_at=None)] == ["Germination"]
+
+
+def test_emptying_the_bin_removes_the_files_of_what_was_seen_in_it(
+    run, lab, owner, django_capture_on_commit_callbacks
+):
+    files, too_early = [run.version.table, run.version.upload.file], timezone.now().isoformat()
+    owner.get(reverse("workbench", args=[run.pk, "summary"]))
+    post(owner, "comments", run.pk, text="Done with this")
+    post(owner, "bin_dataset", run.analysis.dataset_id)
+    post(owner, "empty_bin", lab.pk, seen=too_early)
+    assert Dataset.objects.exists()
+    with django_capture_on_commit_callbacks(execute=True):
+        post(owner, "empty_bin", lab.pk, seen=timezone.now().isoformat())
+    assert not Dataset.objects.exists()
+    assert not any(file.storage.exists(file.name) for file in files)
