@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from analyses import jobs
 from analyses.models import Job, Version
+from analyses.versions import queue_for
 from labs.models import User
 from logitcore.document import Block, Document
 from logitcore.model.spec import Spec
@@ -25,7 +26,7 @@ class Question(BaseModel):
 
 
 def answer(version: Version, question: Question, asker: User) -> Job:
-    job = jobs.request(KIND, question, version.lab_id, version, jobs.QUICK, asker.pk)
+    job = jobs.request(KIND, question, version.lab_id, version, queue_for(version), asker.pk)
     jobs.wait_for_any([job], PATIENCE)
     job.refresh_from_db()
     return job

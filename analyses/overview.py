@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import pandas as pd
 from pydantic import BaseModel
 
 from logitcore.arrays import Floats
@@ -26,7 +27,7 @@ class ColumnOverview(BaseModel):
     # Rows by value. Of very many values: a category's commonest, or the strays among numbers.
     tally: dict[str, int]
     is_tallied: bool  # every value is in the tally
-    bars: list[int]  # a histogram, or the first levels' counts
+    bars: list[int]  # a histogram, or the counts of levels
     outcomes: list[str]  # the values as an outcome names them, where there are only a few
     extent: str
     figures: dict[str, str] = {}
@@ -102,6 +103,19 @@ def _tally(column: Column) -> dict[str, int]:
     return dict(zip(found.levels, np.bincount(found.codes + 1)[1:].tolist(), strict=True))
 
 
+def _level_bars(counts: list[int]) -> list[int]:
+    return counts if len(counts) <= BARS else sorted(counts, reverse=True)[:BARS]
+
+
+def _date_bars(column: Column) -> list[int]:
+    days = pd.to_datetime(column.text.str[:10], format="%Y-%m-%d", errors="coerce").dropna()
+    return (
+        np.histogram(days.astype("int64"), BARS)[0].tolist()
+        if len(days) and not column.doubt
+        else []
+    )
+
+
 def _category(column: Column) -> dict[str, object]:
     counts = column.text.value_counts()
     is_tallied = len(counts) <= MAX_LEVELS
@@ -112,7 +126,7 @@ def _category(column: Column) -> dict[str, object]:
         "distinct": len(counts),
         "tally": tally,
         "is_tallied": is_tallied,
-        "bars": list(tally.values())[:BARS],
+        "bars": _date_bars(column) if column.is_date else _level_bars(list(tally.values())),
         "outcomes": list(tally) if len(counts) <= 4 else [],
         "extent": extent,
     }

@@ -52,8 +52,12 @@ def version_of(upload: Upload, author: User, reading: Reading, steps: Steps = ()
     return version
 
 
+def queue_for(version: Version) -> str:
+    return jobs.BACKGROUND if version.upload.file.size > LARGE_BYTES else jobs.QUICK
+
+
 def job_for(version: Version) -> Job:
-    queue = jobs.BACKGROUND if version.upload.file.size > LARGE_BYTES else jobs.QUICK
+    queue = queue_for(version)
     return jobs.request(KIND, Question(), version.lab_id, version, queue, version.author_id)
 
 

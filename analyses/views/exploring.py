@@ -7,7 +7,7 @@ from django.urls import path
 
 from analyses import exploring
 from analyses.models import Job, Version
-from analyses.overview import Overview
+from analyses.overview import ColumnOverview, Overview
 from analyses.render.html import Shown
 from analyses.results import document_of
 from analyses.selects import Select
@@ -17,6 +17,7 @@ from logitcore.model.outcome import conventional_event
 from logitcore.model.spec import Outcome, Spec
 from logitcore.model.syntax import Name
 
+MOST_LEVELS = 30
 PRESENCE = "\t"  # in place of a column of trials; no column can have this name
 
 
@@ -64,13 +65,18 @@ def _outcome(overview: Overview, query: QueryDict) -> tuple[Outcome, list[Select
     ]
 
 
+def _is_crowded(column: ColumnOverview) -> bool:
+    return column.distinct < 2 or (column.distinct > MOST_LEVELS and not column.is_number)
+
+
 @data_page("explore")
 def explore(request: MemberRequest, version: Version) -> dict[str, Any]:
     outcome, selects = _outcome(version.overview, request.GET)
     questions = [exploring.Question(correlations_without=outcome.columns)]
     others = {name: name for name in version.overview.by_name if name not in outcome.columns}
     if outcome.chosen and others:
-        selects.append(_select(request.GET, "against", "Against", others))
+        usual = min(others, key=lambda name: _is_crowded(version.overview.by_name[name]))
+        selects.append(_select(request.GET, "against", "Against", others, usual))
         spec = Spec(outcome=outcome, terms=((str(Name(selects[-1].value)),),))
         spec = spec.replace(view={"labels": version.dataset.labels})
         questions.insert(0, exploring.Question(proportions=spec))

@@ -93,7 +93,7 @@ def test_pasted_cells_can_be_sorted_explored_corrected_and_rerun(person):
     follow(person, "depth ↑")
     expect(page.locator(".grid tbody tr").first).to_have_text("21dune290")
     follow(person, "Explore")
-    page.get_by_label("Against").select_option("depth")
+    page.get_by_label("Against", exact=True).select_option("depth")
     expect(person.block("observed")).to_contain_text("Observed proportion by depth")
     expect(person.block("observed").locator(".point")).to_have_count(20)
 
