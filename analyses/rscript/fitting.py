@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from logitcore.sections.degeneracy import describe_aliasing, describe_separation
-
 from analyses.rscript.text import comment, snippet, stacked
 from analyses.rscript.variables import Variables
 from logitcore.checks.degeneracy import describe_aliasing, describe_separation

@@ -51,8 +51,9 @@ def _page(
         for before, after in pairs[:1]
         if before.version_id != after.version_id
     ]
-    context = answered(looks) | more | {"title": title, "pairs": shown}
+    context = answered(looks) | more
     context["pending"] |= any(job.pending for pair in shown for job in pair["stuck"])
+    context |= {"title": title, "pairs": shown}
     return render(request, "analyses/changes.html", context)
 
 

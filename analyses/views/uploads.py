@@ -34,7 +34,9 @@ def change_to(version: Version, then: str) -> HttpResponse:
     return redirect(then) if is_current else redirect("waiting", version.dataset_id)
 
 
-def _receive(request: MemberRequest, take: Callable[[UploadedFile], HttpResponse]) -> HttpResponse:
+def _receive(
+    request: MemberRequest, take: Callable[["UploadedFile[bytes]"], HttpResponse]
+) -> HttpResponse:
     """The page sends the file itself, to show progress, so it is told where to go next."""
     file = request.FILES.get("file")
     try:
@@ -48,7 +50,7 @@ def _receive(request: MemberRequest, take: Callable[[UploadedFile], HttpResponse
 @requires(Role.EDITOR, Lab)
 @require_POST
 def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
-    def take(file: UploadedFile) -> HttpResponse:
+    def take(file: "UploadedFile[bytes]") -> HttpResponse:
         if bundles.is_bundle(file):
             return redirect(bundles.restore(lab, request.user, file).analysis)
         if twin := library.untouched_twin(lab, file):
@@ -68,7 +70,7 @@ def upload(request: MemberRequest, lab: Lab) -> HttpResponse:
 def correct(request: MemberRequest, dataset: Dataset) -> HttpResponse:
     """Another file for the same dataset, which is read and prepared as the last one was."""
 
-    def take(file: UploadedFile) -> HttpResponse:
+    def take(file: "UploadedFile[bytes]") -> HttpResponse:
         if not (current := dataset.current):
             raise Http404
         stored = library.add_upload(dataset, request.user, file)

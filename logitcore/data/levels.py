@@ -53,7 +53,7 @@ def _merge_cases(
 ) -> dict[str, str]:
     yes_no = _YES_NO_WORDS.union(*(p for p in _YES_NO_LETTERS if set(groups) - _YES_NO_WORDS <= p))
     merged: dict[str, str] = {}
-    alike = defaultdict(list)
+    alike: dict[str, list[str]] = defaultdict(list)
     for key, counts in groups.items():
         is_word = key in yes_no or all(map(_is_plain_word, counts))
         if chosen == "together" or (is_word and not _GENOTYPE.fullmatch(key)):

@@ -1,5 +1,6 @@
 """The effects that the sentences, the forest plot and the tables of effects share."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -78,8 +79,8 @@ def leading_effects(context: Context, most: int) -> EffectList:
     return EffectList(shown, notes, comparable=True, crowded=[])
 
 
-def where(context: Context, effect: Effect, joint: str = " = ") -> list[str]:
-    return [context.name_of(name) + joint + value for name, value in effect.at.items()]
+def where(effect: Effect, name_of: Callable[[str], str] = str) -> str:
+    return ", ".join(f"{name_of(name)} = {value}" for name, value in effect.at.items())
 
 
 def short_label(context: Context, effect: Effect) -> str:
@@ -93,7 +94,7 @@ def short_label(context: Context, effect: Effect) -> str:
             change = f"{name}: {'+' if step > 0 else MINUS} {with_unit(exact(abs(step)))}"
         case Span(start, end):
             change = f"{name}: {exact(start)} to {with_unit(exact(end))}"
-    return f"{change} ({', '.join(where(context, effect))})" if effect.at else change
+    return f"{change} ({where(effect, context.name_of)})" if effect.at else change
 
 
 def starting_point_note(context: Context) -> str:

@@ -145,7 +145,7 @@ def _label(context: Context, effect: Effect) -> dict[str, Any]:
         "variable": effect.variable,
         "name": context.caption(effect.variable),
         "at": effect.at,
-        "where": ", ".join(where(context, effect)),
+        "where": where(effect, context.name_of),
     }
     match effect.change:
         case Levels(level, versus):

@@ -10,7 +10,7 @@ from logitcore.methods.effects import Effect, Levels, Slope, Span, turning_point
 from logitcore.methods.estimates import estimate
 from logitcore.sections.columns import limit_cells
 from logitcore.sections.context import Context
-from logitcore.sections.effect_lists import leading_effects, short_label, starting_point_note, where
+from logitcore.sections.effect_lists import leading_effects, short_label, starting_point_note
 from logitcore.sections.grouping import spread_sentences
 from logitcore.wording import aligned, exact, listed, probability, ratio
 
@@ -63,7 +63,8 @@ def _turning_sentences(context: Context) -> Iterator[Sentence]:
 
 def _opening(context: Context, effect: Effect, words: str) -> str:
     if effect.at:
-        words = f"when {listed(where(context, effect, ' is '))}, {words}"
+        places = (f"{context.name_of(name)} is {value}" for name, value in effect.at.items())
+        words = f"when {listed(places)}, {words}"
     return words[0].upper() + words[1:]
 
 
