@@ -1,4 +1,18 @@
 from django import forms
+from django.core.files.uploadedfile import UploadedFile
+
+from logitcore.errors import Refusal
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        allow_empty_file=True, error_messages={"required": "Choose a file to upload."}
+    )
+
+    def received(self) -> "UploadedFile[bytes]":
+        if not self.is_valid():
+            raise Refusal(str(self.errors["file"][0]), "file")
+        return self.cleaned_data["file"]
 
 
 class TitleForm(forms.Form):

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from analyses import bundles, jobs, library, versions
 from analyses.examples import EXAMPLES
+from analyses.forms import UploadForm
 from analyses.models import Dataset, Job, Version
 from analyses.reading_forms import ReadingForm
 from labs.access import MemberRequest, requires
@@ -38,10 +39,8 @@ def _receive(
     request: MemberRequest, take: Callable[["UploadedFile[bytes]"], HttpResponse]
 ) -> HttpResponse:
     """The page sends the file itself, to show progress, so it is told where to go next."""
-    file = request.FILES.get("file")
     try:
-        if not isinstance(file, UploadedFile):
-            raise Refusal("Choose a file to upload.", "file")
+        file = UploadForm(request.POST, request.FILES).received()
         return JsonResponse({"next": take(file)["Location"]})
     except Refusal as refusal:
         return JsonResponse({"problem": refusal.message})
