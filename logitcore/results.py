@@ -107,7 +107,7 @@ SECTIONS = [
         ("all_subsets",),
         compares=("criterion", "size", "always"),
     ),
-    Section("calculator", "predicting", "predict", ("calculator",)),
+    Section("calculator", "calculator", "predict", ("calculator",)),
     Section("doses", "doses", "predict", ("effective_doses",)),
     Section("predictions", "predicting", "predict", ("predictions",)),
 ]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +13,7 @@ from analyses.render.spreadsheet import BYTE_ORDER_MARK, inert
 from logitcore.data.grid import matches
 from logitcore.preparation.new_file import NewFile
 
+BLOCK_ROWS = 10_000
 NUMBER = re.compile(r"[-+]([\d.,]+([eE][-+]?\d+)?%?)?")  # or a bare sign: no formula, either way
 
 
@@ -24,26 +26,27 @@ def with_columns(file: NewFile, added: Mapping[str, Sequence[Any]]) -> str:
     )
     count, names_at = (
         int(grid.occupied[-1]) + 1,
-        table.found.first_row - 1 + (table.found.name_rows or 1) - 1,
+        table.found.first_row + (table.found.name_rows or 1) - 2,
     )
-    columns = [
-        [c if NUMBER.fullmatch(c) else inert(c) for c in cells[:count].to_pylist()]
-        for cells in grid.columns
-    ]
-    taken = {column[names_at].lower() for column in columns}
+    taken = {cells[names_at].as_py().lower() for cells in grid.columns}
+    columns = []
     for name, values in added.items():
-        column = np.full(count, "", object)
-        column[table.rows - 1] = [_written(value, commas) for value in np.asarray(values, object)]
         while name.lower() in taken:
             name += " (new)"
-        column[names_at] = name
-        columns.append(column.tolist())
+        columns.append(column := np.full(count, "", object))
+        column[table.rows - 1], column[names_at] = values, name
     out = io.StringIO()
-    csv.writer(out, delimiter=";" if commas else ",").writerows(zip(*columns, strict=True))
+    writer = csv.writer(out, delimiter=";" if commas else ",")
+    for start in range(0, count, BLOCK_ROWS):
+        rows = slice(start, min(start + BLOCK_ROWS, count))
+        block = [cells[rows].to_pylist() for cells in grid.columns] + [c[rows] for c in columns]
+        writer.writerows(
+            [_written(cell, commas) for cell in row] for row in zip(*block, strict=True)
+        )
     return BYTE_ORDER_MARK + out.getvalue()
 
 
 def _written(value: str | float, commas: bool) -> str:
     if isinstance(value, str):
-        return inert(value)
-    return repr(value).replace(".", "," if commas else ".") if np.isfinite(value) else ""
+        return value if NUMBER.fullmatch(value) else inert(value)
+    return repr(value).replace(".", "," if commas else ".") if math.isfinite(value) else ""

@@ -81,7 +81,7 @@ class Subsets:
 def seconds_a_subset(fit: Fit) -> float:
     if isinstance(fit, MarginalFit):
         return REFITS_A_SEARCH * fit.refit_seconds + 4e-3
-    return 2 * fit.refit_seconds / (10 if fit.penalised else 1) + 2e-5
+    return fit.refit_seconds / (20 if fit.penalised else 2) + 4e-5
 
 
 def fit_subsets(fit: Fit, models: Flags, ranking: Ranking, runner: Runner) -> Subsets:
@@ -105,8 +105,9 @@ def fit_subsets(fit: Fit, models: Flags, ranking: Ranking, runner: Runner) -> Su
     parts = runner.map(work, [end - start for start, end in pairwise(edges)])
     rows = np.concatenate([part[:-rank] for part in parts])
     shares = np.nan_to_num(weights(ranking.scores(rows[:, 0], rows[:, 1])))
+    scale = fit.dispersion or max(ranking.dispersion or 1, 1)
     means = [part[-rank:, 2:] for part in parts]
-    within = np.tensordot(np.add.reduceat(shares, edges[:-1]), means, 1) * (ranking.dispersion or 1)
+    within = np.tensordot(np.add.reduceat(shares, edges[:-1]), means, 1) * scale
     return Subsets(fit, ranking, models, rows[:, 0], rows[:, 1], rows[:, 2:], within)
 
 

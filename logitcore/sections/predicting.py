@@ -1,4 +1,4 @@
-"""Predictions for values that the user sets, and for the rows of another table."""
+"""Predictions with their intervals, for the rows of another table."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,19 +8,15 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.data.table import Table as DataTable
-from logitcore.document import Block, Column, Notice, Setting, Table
+from logitcore.document import Block, Column, Notice, Table
 from logitcore.methods.estimates import estimate
 from logitcore.methods.prediction import Prediction
-from logitcore.model.groups import Groups
-from logitcore.model.new_rows import UNKNOWN, NewRows
+from logitcore.model.new_rows import NewRows
 from logitcore.model.recipe import Values
-from logitcore.model.spec import EACH_ROW
 from logitcore.sections.columns import REMARK, limit_cells, limit_columns, rows_of
 from logitcore.sections.context import Context
-from logitcore.sections.grouping import whose_settings
-from logitcore.wording import counted, listed, quoted, row_list
+from logitcore.wording import counted, listed, row_list
 
-MAX_GROUPS_OFFERED = 500
 NOT_ESTIMABLE = "the model has no finite estimate for this combination"
 NOTICES = {
     "blank": "No prediction for {rows}, where a predictor is blank.",
@@ -60,7 +56,7 @@ def prediction_columns(context: Context) -> list[Column]:
     return [odds, *limit_columns(context, "ratio", "relative_")]
 
 
-def _notes(context: Context) -> Iterator[str]:
+def prediction_notes(context: Context) -> Iterator[str]:
     yield f"Limits are {context.confidence} Wald intervals, made on the link scale."
     if not context.has_probabilities:
         typical = (f"{p.name} = {p.show(p.typical)}" for p in context.space.predictors.values())
@@ -74,71 +70,6 @@ def _notes(context: Context) -> Iterator[str]:
             f"A group that was fitted gets its own effects. Otherwise the prediction is for "
             f"{whose}, and its limits leave out how much any one group may differ."
         )
-
-
-def calculator(context: Context) -> Iterator[Block]:
-    space, typed = context.space, context.spec.view.at
-    point, settings, faults = {}, [], []
-    for name, predictor in space.predictors.items():
-        text = typed.get(name, predictor.show(predictor.typical))
-        if (value := space.read(name, text)) is None and not predictor.levels:
-            faults.append(f"The model has no value where {name} is {quoted(text)}.")
-        point[name] = predictor.typical if value is None else value
-        options = {level: level for level in predictor.levels}
-        shown = predictor.show(point[name]) if options else text
-        settings.append(
-            Setting(
-                field="view.at",
-                item=name,
-                label=context.caption(name),
-                value=shown,
-                options=options,
-            )
-        )
-    values, at = space.values([point]), space.describe(point)
-    for groups in space.design.groups:
-        chosen = typed.get(groups.key, "") if _offered(context, groups) else ""
-        known = chosen in groups.levels
-        values[groups.key] = np.array([groups.levels.index(chosen) if known else UNKNOWN])
-        at |= {groups.name: chosen} if known else {}
-    settings += _group_settings(context, at)
-    cells = predicted_cells(context, values, 1)
-    if not faults and np.isnan(list(cells.values())).any():
-        faults.append(f"No prediction: {NOT_ESTIMABLE}.")
-    [row] = rows_of(**{key: [np.nan] if faults else cell for key, cell in cells.items()})
-    beyond = space.extrapolated(point, np.arange(len(space.design.rows)))
-    cautions = faults or [f"Extrapolated in {listed(beyond)}."] * bool(beyond)
-    stated = listed((f"{name} = {value}" for name, value in at.items()), 30)
-    yield Table(
-        id="calculator",
-        title="Calculator",
-        columns=prediction_columns(context),
-        rows=[{"at": at, **row, "remark": " ".join(cautions)}],
-        record=True,
-        verdict="caution" if cautions else None,
-        notes=[*cautions, *[f"At {stated}."] * bool(at and not faults), *_notes(context)],
-        settings=settings,
-    )
-
-
-def _offered(context: Context, groups: Groups) -> bool:
-    few = len(groups.levels) <= MAX_GROUPS_OFFERED
-    return few and context.has_probabilities and groups.name != EACH_ROW
-
-
-def _group_settings(context: Context, at: dict[str, str]) -> list[Setting]:
-    settings = {
-        groups.key: Setting(
-            field="view.at",
-            item=groups.key,
-            label=groups.name,
-            value=at.get(groups.name, ""),
-            options={"": "any"} | {level: level for level in groups.levels},
-        )
-        for groups in context.fit.design.groups
-        if _offered(context, groups)
-    }
-    return [*settings.values(), *whose_settings(context) * context.has_probabilities]
 
 
 @dataclass(frozen=True)
@@ -170,7 +101,10 @@ def predict_rows(context: Context, table: DataTable) -> Predicted:
         for kind, text in NOTICES.items()
         if len(rows := new.flagged(kind))
     ]
-    notes = [f"Predicted {new.usable.sum():,} of {counted(len(usable), 'row')}.", *_notes(context)]
+    notes = [
+        f"Predicted {new.usable.sum():,} of {counted(len(usable), 'row')}.",
+        *prediction_notes(context),
+    ]
     return Predicted(
         [*prediction_columns(context), REMARK],
         cells | {"remark": new.remarks},

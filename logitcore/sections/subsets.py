@@ -24,7 +24,7 @@ from logitcore.sections.ranking import (
     ranking_settings,
     too_small,
 )
-from logitcore.wording import counted, percent
+from logitcore.wording import counted, listed, percent
 
 MAX_ROWS = 1024
 MAX_TERMS_OFFERED = 60
@@ -69,12 +69,21 @@ def subsets(context: Context) -> Iterator[Block]:
         + " Each keeps the groups." * bool(context.spec.groups)
         + " Each keeps the offset." * bool(recipe.offsets),
         "It is a way to explore: the p-values of a model picked like this are too small.",
+        *_separate_powers(context),
     ]
     yield offer
     if offer.done:
         yield from _results(
             context, fit_subsets(fit, models, ranking, context.runner), labels, notes
         )
+
+
+def _separate_powers(context: Context) -> Iterator[str]:
+    recipe = context.fit.design.recipe
+    for number in context.space.numbers:
+        own = [recipe.term_label((text,)) for text in number.variables if (text,) in recipe.terms]
+        if len(own) > 1:
+            yield f"{listed(own)} come and go separately. A poly() term stays whole."
 
 
 def _results(

@@ -213,3 +213,10 @@ def test_a_slope_that_may_be_zero_leaves_the_dose_unbounded():
     doses = doses_of({"x": [1, 2, 3, 4], "n": 40, "y": [10, 12, 9, 13]}, "x")
     assert {(row["low"], row["high"]) for row in doses.rows} == {(None, None)}
     assert all("Too uncertain" in remark for remark in column(doses, "remark"))
+
+
+def test_a_plot_chosen_in_the_calculator_brings_its_site():
+    formula, at = ALIVE + "light + (1 | site / plot)", {"| plot:site": "b:s04", "light": "2"}
+    [row] = blocks_of("seedlings.csv", formula, "calculator", view={"at": at})["calculator"].rows
+    context = context_of("seedlings.csv", formula)
+    assert estimates(context, "site,plot,light\ns04,b,2\n") == [pytest.approx(row["estimate"])]
