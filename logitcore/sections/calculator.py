@@ -71,7 +71,8 @@ def _groupings(context: Context) -> list[Groups]:
 
 def _group_codes(context: Context, faults: list[str]) -> dict[str, int]:
     """A plot within a site brings its site with it."""
-    codes, values, groupings = {}, context.fit.design.values, _groupings(context)
+    codes: dict[str, int] = {}
+    values, groupings = context.fit.design.values, _groupings(context)
     for groups in groupings:
         if (chosen := context.spec.view.at.get(groups.key)) in groups.levels:
             row = np.argmax(values[groups.key] == groups.levels.index(chosen))
