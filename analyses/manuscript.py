@@ -38,6 +38,12 @@ def warnings_in(document: Document) -> list[Notice]:
     return list(filter(is_warning, [*document.sections[OVERVIEW.name], *verdict]))
 
 
+def notices_beside(document: Document, block: Block) -> list[Notice]:
+    """What its section says of it, such as that compared models lost some rows."""
+    sections = (s for s in document.sections.values() if any(b.id == block.id for b in s))
+    return [other for other in next(sections, []) if isinstance(other, Notice)]
+
+
 def drafted_sections(study: Study) -> list[Prose]:
     """Methods, results and references as one block each, under ids that any run of theirs has."""
     sections: list[Prose] = []
@@ -59,7 +65,8 @@ def manuscript(study: Study) -> Paper:
         warnings_in(document),
     )
     tabs["summary"][:0] = notices
-    main = [blocks[name] for name in MAIN if name in blocks]
+    chosen = (blocks[name] for name in MAIN if name in blocks)
+    main = [*{b.id: b for c in chosen for b in (*notices_beside(document, c), c)}.values()]
 
     def set_out(blocks: Iterable[Block]) -> list[Part]:
         return [part for block in blocks for part in typesetter.headed(block, 1)]

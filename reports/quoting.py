@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from analyses.manuscript import by_tab, drafted_sections, warnings_in
+from analyses.manuscript import by_tab, drafted_sections, notices_beside, warnings_in
 from analyses.models import Run
 from analyses.render.lettering import one_line
-from analyses.render.paper.typesetter import Quotable, is_quotable
+from analyses.render.paper.typesetter import Quotable, is_quotable, is_warning
 from analyses.results import Results, document_of, gather, study_of
 from logitcore.results import TABS
 from reports.errors import Declined, NotReady
@@ -53,12 +53,17 @@ def available(run: Run, places: Collection[str], asker: int) -> dict[str, Quote]
     results = finished(run, tabs, asker, PATIENCE_SECONDS)
     document = results.document
     checked = document | document_of(results.checkup) if results.checkup else document
-    warnings = "\n".join(one_line(notice.text) for notice in warnings_in(checked))
+    of_fit = warnings_in(checked)
+
+    def warnings(block: Quotable) -> str:
+        notices = [*of_fit, *filter(is_warning, notices_beside(document, block))]
+        return "\n".join(dict.fromkeys(one_line(notice.text) for notice in notices))
+
     blocks = by_tab(document)
     if DRAFT in places:
         blocks[DRAFT] = [*drafted_sections(study_of(run, document))]
     quotes = (
-        Quote(run, tab, block, warnings)
+        Quote(run, tab, block, warnings(block))
         for tab in PLACES
         for block in blocks.get(tab, [])
         if is_quotable(block)

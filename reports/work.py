@@ -11,6 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from analyses import jobs
 from analyses.exports import FORMATS
 from analyses.models import Job, Run, Version
+from analyses.models.base import store
 from analyses.render.paper import WRITERS
 from analyses.results import study_of
 from analyses.rscript.clean_csv import write_csv
@@ -75,5 +76,5 @@ def ask(question: Question, lab_id: UUID, asker: int | None) -> Job:
 
 def perform(job: Job, runner: Runner) -> str:
     question: Question = TypeAdapter(Question).validate_json(job.question)
-    job.file.save(f"export.{question.suffix}", ContentFile(question.write(job)), save=False)
+    store(job.file, f"export.{question.suffix}", ContentFile(question.write(job)))
     return ""

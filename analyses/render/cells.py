@@ -15,6 +15,7 @@ FORMATS: dict[ColumnKind, Callable[[Any], str]] = {
     "statistic": lambda value: wording.decimal(value, 2),
     "ratio": wording.ratio,
     "value": lambda value: f"{value:.7g}".replace("-", wording.MINUS, value < 0),
+    "weight": lambda value: wording.decimal(value, 3),
     "change": wording.change,
     "p": wording.p_value,
     "verdict": lambda value: value.replace("_", " "),

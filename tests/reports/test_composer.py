@@ -3,11 +3,12 @@
 import random
 
 import pytest
-from django.db.models import ProtectedError
 from django.urls import reverse
+from django.utils import timezone
 
 from analyses import jobs, library
 from analyses.models import Job
+from analyses.works import empty_bin
 from labs.models import Role
 from logitcore.model.formula import read_formula
 from reports.models import Report
@@ -129,13 +130,18 @@ def test_bad_input_is_refused_and_changes_nothing(owner, outsider, report, run):
     assert not (report.items.exists() or theirs.items.exists())
 
 
-def test_a_report_needs_no_stored_results_and_holds_on_to_its_runs(owner, report, run):
+def test_a_report_outlives_its_stored_results_and_the_emptying_of_the_bin(owner, lab, report, run):
     quote(owner, report, run, "summary:coefficients")
     Job.objects.all().delete()
-    with pytest.raises(ProtectedError):
-        run.analysis.delete()
+    owner.post(reverse("bin_dataset", args=[run.analysis.dataset_id]))
+    assert empty_bin(lab, timezone.now()) == 2
+    assert "which is in the bin" in owner.get(report.get_absolute_url()).text
     assert terms(owner, report) == [["lightfull", "lightshade", "warmth"]]
     assert list(Job.objects.values_list("kind", flat=True)) == ["export"]
+
+    owner.post(reverse("bin_report", args=[report.pk]))
+    assert act(owner, "remove_item", report.items.get()).status_code == 422
+    assert (empty_bin(lab, timezone.now()), Job.objects.count()) == (0, 0)
 
 
 def test_a_file_is_made_once_and_goes_with_its_report(
