@@ -8,6 +8,7 @@ import pandas as pd
 from pydantic import BaseModel
 
 from logitcore.arrays import Floats
+from logitcore.data.dates import may_count_days
 from logitcore.data.options import Decision, Reading
 from logitcore.data.table import Column, Table
 from logitcore.wording import counted, exact
@@ -15,7 +16,6 @@ from logitcore.wording import counted, exact
 MAX_LEVELS = 500
 MAX_NUMBER_LEVELS = 100
 BARS = 20
-USUAL_DAYS = (15_000, 55_000)  # 1941 to 2050
 
 
 class ColumnOverview(BaseModel):
@@ -161,6 +161,6 @@ def _numbers(column: Column, numbers: Floats) -> dict[str, object]:
     return found | {
         "bars": np.diff(cuts, prepend=0, append=len(ordered)).tolist(),
         "extent": f"{low:.7g} to {high:.7g}",
-        "may_count_days": bool(USUAL_DAYS[0] < low and high < USUAL_DAYS[1]),
+        "may_count_days": may_count_days(values),
         "figures": {name: f"{value:.7g}" for name, value in figures.items()},
     }

@@ -3,10 +3,12 @@
 from datetime import date
 from typing import get_args
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from logitcore.arrays import Floats
 from logitcore.data.grid import TEXT, Cells, matches
 from logitcore.data.options import DateOrder, Decision
 from logitcore.wording import quoted
@@ -27,6 +29,13 @@ _BY_ORDER: dict[DateOrder, tuple[str, ...]] = {
     "ymd": ("%y %m %d",),
 }
 _ORDER_NAMES = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
+
+
+def may_count_days(numbers: Floats | None) -> bool:
+    """As a spreadsheet stores the dates from 1941 to 2050."""
+    return numbers is not None and bool(
+        15_000 < np.fmin.reduce(numbers) <= np.fmax.reduce(numbers) < 55_000
+    )
 
 
 def read_dates(name: str, cells: Cells, chosen: str) -> tuple[Cells, Decision | None] | None:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from logitcore.arrays import Floats, Ints
 from logitcore.data import missing
+from logitcore.data.dates import may_count_days
 from logitcore.data.grid import RawColumn, among, matches
 from logitcore.data.numerals import Numerals
 from logitcore.data.options import ColumnReading, Decision
@@ -33,6 +34,11 @@ def about_numbers(column: Column, choices: ColumnReading, rows: Ints) -> Iterato
         where = f"{quoted_list(cells)} in {row_list(rows[strays])}"
         offered = _as_missing(choices, cells) | _AS_CATEGORY
         yield Decision(f"{quoted(name)} holds numbers, except for {where}.", offered, name, True)
+    if "date" in name.lower() and may_count_days(column.numbers):
+        yield Decision(
+            f"{quoted(name)} was read as numbers. If they are a spreadsheet's counts of days, "
+            "its column's page can take the year or the day of the year from them."
+        )
     spellings = set(column.text.iloc[:_LEVELS_CHECKED].dropna().unique())
     if len(spellings) < _MOST_SPELLINGS and not choices.kind:
         for code in sorted(s for s in spellings if "." in s and f"{s}0" in spellings)[:1]:
