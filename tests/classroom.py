@@ -9,6 +9,7 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import Request, urlopen
 
 CSRF_TOKEN = "t" * 32
+POLLER = re.compile(r'hx-get="([^"]*/progress/[^"]*)"')
 PREDICTOR = re.compile(r'data-name="([^"]*)".*?name="predictor" value="(\d+)"( checked)?', re.S)
 
 
@@ -72,12 +73,17 @@ class Visitor:
         ticked = [value for name, value, checked in boxes if bool(checked) != (name == column)]
         self.controls = self.act("edit/", {"predictor": ticked})
 
+    @property
+    def is_waiting(self):
+        return POLLER.search(self.reply)
+
     def poll(self):
         """The next reply that the page would ask for by itself, or None if it asks for none."""
-        asks = re.search(r'hx-get="([^"]*/progress/[^"]*)"([^>]*)', self.reply)
-        if asks and (delay := re.search(r"delay:(\d+)ms", asks[2])):
-            time.sleep(int(delay[1]) / 1000)
-        return asks and self.act(html.unescape(asks[1]))
+        return (asks := self.is_waiting) and self.act(html.unescape(asks[1]))
+
+    def settle(self):
+        while self.poll():
+            pass
 
     def wait_to_see(self, text, seconds=60):
         deadline = time.monotonic() + seconds
@@ -86,9 +92,11 @@ class Visitor:
             assert self.poll(), f"the page stopped before showing {text!r}: {self.reply}"
         return self.reply
 
-    def offer_bootstrap(self, replicates, seed=1):
-        """On the Fit tab, press the button."""
+    def start_bootstrap(self, replicates):
+        """On the Fit tab. Gives the time at which the button was pressed."""
         self.act("../fit/")
-        for field, value in {"bootstrap.replicates": replicates, "bootstrap.seed": seed}.items():
-            self.act("setting/", {"field": field, "value": value})
+        self.act("setting/", {"field": "bootstrap.replicates", "value": replicates})
+        self.settle()
+        pressed = time.monotonic()
         self.act("job/", {"part": "bootstrap"})
+        return pressed
