@@ -20,7 +20,7 @@ from benchmarks.common import formula_for, saved, show, simulated
 from tests import classroom, set_ups
 from tests.classroom import Visitor
 
-PEOPLE, EVERY_SECONDS = 30, 5
+PEOPLE, EVERY_SECONDS, LONGEST_POLL_SECONDS = 30, 5, 1
 SECONDS = int(os.environ.get("LOAD_SECONDS", "120"))
 ROWS, PREDICTORS, MOST_IN_MODEL = 500, 24, 6
 TABLE = simulated(ROWS, PREDICTORS, (1, 1)).drop(columns="n")
@@ -31,10 +31,10 @@ LONG_TABLE = simulated(50_000, 5, (5, 30))
 @dataclass
 class Change:
     model: frozenset[str]
-    page: str = ""
-    shown: str = ""
-    first_results: float = np.inf  # seconds after the click was due
-    verdict: float = np.inf  # which may not come before the next click
+    page: str
+    shown: str
+    first_results: float  # seconds after the click was due
+    verdict: float = np.inf  # if it came while they still waited for it
 
 
 def walks() -> list[list[frozenset[str]]]:
@@ -61,8 +61,8 @@ def work(person: Visitor, models: list[frozenset[str]], start: float) -> list[Ch
         person.tick(column)
         shown = person.wait_to_see('id="block-coefficients"')
         changes.append(change := Change(model, person.page, shown, time.monotonic() - due))
-        while person.is_waiting and time.monotonic() < due + EVERY_SECONDS:
-            person.poll()
+        # A browser would drop its poll at the next click; this one must be over by then.
+        person.settle(until=due + EVERY_SECONDS - LONGEST_POLL_SECONDS)
         if "See the check-up" in person.reply:
             change.verdict = time.monotonic() - due
     return changes
@@ -81,8 +81,7 @@ def is_right(person: Visitor, change: Change) -> bool:
 
 def watch(person: Visitor, until: float) -> str:
     """How far the bootstrap has got by then."""
-    while time.monotonic() < until and person.poll():
-        pass
+    person.settle(until)
     found = re.search(r"[\d,]+ of 99,999", person.reply)
     return found[0] if found else "ended"
 
@@ -119,5 +118,5 @@ def measure(set_up: str) -> list[object]:
 
 def main() -> None:
     headers = ["Set-up", "Changes", "Errors", "Wrong", "First results, median (s)", "95% (s)"]
-    headers += ["Slowest (s)", "Checked before the next", "Verdict, median (s)", "Bootstrap"]
+    headers += ["Slowest (s)", "Verdict in time", "Verdict, median (s)", "Bootstrap"]
     show(headers, [measure(set_up) for set_up in set_ups.SET_UPS])

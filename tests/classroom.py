@@ -2,6 +2,7 @@
 
 import html
 import json
+import math
 import re
 import time
 from pathlib import Path
@@ -9,7 +10,8 @@ from urllib.parse import urlencode, urljoin
 from urllib.request import Request, urlopen
 
 CSRF_TOKEN = "t" * 32
-POLLER = re.compile(r'hx-get="([^"]*/progress/[^"]*)"')
+POLLER = re.compile(r'hx-get="([^"]*/progress/[^"]*)" hx-trigger="load(?: delay:(\d+)ms)?')
+SWITCHED_ON = re.compile(r'type="checkbox" id="\w+" name="(\w+)" checked')
 PREDICTOR = re.compile(r'data-name="([^"]*)".*?name="predictor" value="(\d+)"( checked)?', re.S)
 
 
@@ -71,18 +73,18 @@ class Visitor:
         """Or untick, if it is in the model."""
         boxes = PREDICTOR.findall(self.controls)
         ticked = [value for name, value, checked in boxes if bool(checked) != (name == column)]
-        self.controls = self.act("edit/", {"predictor": ticked})
-
-    @property
-    def is_waiting(self):
-        return POLLER.search(self.reply)
+        switches = dict.fromkeys(SWITCHED_ON.findall(self.controls), "on")
+        self.controls = self.act("edit/", {"predictor": ticked, **switches})
 
     def poll(self):
         """The next reply that the page would ask for by itself, or None if it asks for none."""
-        return (asks := self.is_waiting) and self.act(html.unescape(asks[1]))
+        if not (asks := POLLER.search(self.reply)):
+            return None
+        time.sleep(int(asks[2] or 0) / 1000)
+        return self.act(html.unescape(asks[1]))
 
-    def settle(self):
-        while self.poll():
+    def settle(self, until=math.inf):
+        while time.monotonic() < until and self.poll():
             pass
 
     def wait_to_see(self, text, seconds=60):

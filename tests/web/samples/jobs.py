@@ -1,0 +1,4 @@
+from analyses import results
+from analyses.models import Job
+
+OBJECTS = {Job: lambda run: results.ask(run, "summary")}
