@@ -4,7 +4,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,32 +19,35 @@ NUMBER = re.compile(r"[-+]([\d.,]+([eE][-+]?\d+)?%?)?")  # or a bare sign: no fo
 
 
 def with_columns(file: NewFile, added: Mapping[str, Sequence[Any]]) -> str:
-    """A line for each of the file's, blank ones too, so that row numbers stay as they were."""
-    grid, table = file.grid, file.table
+    """A line for each of the file's, so that row numbers stay as they were."""
+    grid = file.grid
     # Where semicolons and decimal commas came in, a spreadsheet expects them back.
-    commas = grid.separator == ";" and not any(
-        matches(c, r"-?\d*\.\d+").any() for c in grid.columns
-    )
-    count, names_at = (
-        int(grid.occupied[-1]) + 1,
-        table.found.first_row + (table.found.name_rows or 1) - 2,
-    )
-    taken = {cells[names_at].as_py().lower() for cells in grid.columns}
-    columns = []
-    for name, values in added.items():
-        while name.lower() in taken:
+    points = (matches(cells, r"-?\d*\.\d+").any() for cells in grid.columns)
+    commas = grid.separator == ";" and not any(points)
+    *above, names = grid.rows(np.arange(file.names_at + 1))
+    if grid.lengths is not None:
+        width = grid.lengths[file.names_at]
+        if any(filled[file.names_at :].any() for filled in grid.filled[width:]):
+            names = ["", *names[:-1]]  # R's write.table() gives row names no heading
+    for name in added:
+        while name.lower() in map(str.lower, names):
             name += " (new)"
-        columns.append(column := np.full(count, "", object))
-        column[table.rows - 1], column[names_at] = values, name
+        names.append(name)
+    titles = (row + [""] * len(added) for row in above)
     out = io.StringIO()
-    writer = csv.writer(out, delimiter=";" if commas else ",")
-    for start in range(0, count, BLOCK_ROWS):
-        rows = slice(start, min(start + BLOCK_ROWS, count))
-        block = [cells[rows].to_pylist() for cells in grid.columns] + [c[rows] for c in columns]
-        writer.writerows(
-            [_written(cell, commas) for cell in row] for row in zip(*block, strict=True)
-        )
+    csv.writer(out, delimiter=";" if commas else ",").writerows(
+        [_written(cell, commas) for cell in row]
+        for row in chain(titles, [names], _rows(file, added))
+    )
     return BYTE_ORDER_MARK + out.getvalue()
+
+
+def _rows(file: NewFile, added: Mapping[str, Sequence[Any]]) -> Iterator[list[Any]]:
+    for start in range(0, len(file.table.rows), BLOCK_ROWS):
+        block = slice(start, start + BLOCK_ROWS)
+        more = zip(*(np.asarray(values[block], object) for values in added.values()), strict=True)
+        own = file.grid.rows(file.table.rows[block] - 1)
+        yield from ([*cells, *others] for cells, others in zip(own, more, strict=True))
 
 
 def _written(value: str | float, commas: bool) -> str:

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+import pandas as pd
+
 from logitcore.data import limits
 from logitcore.data.conforming import conformed
 from logitcore.data.grid import Grid
@@ -16,6 +19,7 @@ from logitcore.preparation.steps import Bin, Compute, Retype, Step, Steps
 @dataclass(frozen=True, eq=False)
 class NewFile:
     grid: Grid  # every cell as it was written
+    names_at: int  # the position in it of the last row of names
     table: Table
 
 
@@ -35,7 +39,23 @@ def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) 
     table = conformed(read_table(raw, reading), like)
     for step in steps:
         table = _after(table, step)
-    return NewFile(grid, table)
+    names_at = table.found.first_row + (table.found.name_rows or 1) - 2
+    return NewFile(grid, names_at, _with_blank_rows(table, names_at + 2))
+
+
+def _with_blank_rows(table: Table, first: int) -> Table:
+    """The reader passes over them, but in a file of one column they are its missing values."""
+    rows = np.arange(first, table.rows[-1] + 1)
+    places = pd.Index(table.rows).get_indexer(pd.Index(rows))  # -1 where blank
+    columns = {
+        name: replace(
+            column,
+            text=column.text.reindex(places).reset_index(drop=True),
+            numbers=None if column.numbers is None else np.append(column.numbers, np.nan)[places],
+        )
+        for name, column in table.columns.items()
+    }
+    return replace(table, columns=columns, rows=rows)
 
 
 def _after(table: Table, step: Step) -> Table:

@@ -38,6 +38,7 @@ def test_models_are_picked_typed_compared_and_averaged(person):
     expect(person.block("averaged_plot_1")).to_be_visible()
     person.press("Remove intercept only")
     expect(person.block("comparison").locator("tbody tr")).to_have_count(2)
+    person.settle()
     assert all("warmth" in row[1] for row in person.rows("subsets"))
     person.tick("Hold in warmth")
     expect(person.block("all_subsets")).to_contain_text("Fit 8 models")

@@ -220,3 +220,11 @@ def test_a_plot_chosen_in_the_calculator_brings_its_site():
     [row] = blocks_of("seedlings.csv", formula, "calculator", view={"at": at})["calculator"].rows
     context = context_of("seedlings.csv", formula)
     assert estimates(context, "site,plot,light\ns04,b,2\n") == [pytest.approx(row["estimate"])]
+
+
+def test_a_blank_line_is_a_row_and_unnamed_row_names_shift_no_heading():
+    context = context_of("plots.csv", "found ~ area")
+    assert predicted(context, "area\n1\n\n2\n")[1].cells["remark"] == ["", "area is blank", ""]
+    file, found = predicted(context, '"tag" "area"\n"1" "a" 5\n"2" "b" 7\n')
+    table = pd.read_csv(io.StringIO(with_columns(file, found.by_label)))
+    assert table.area.tolist() == [5, 7]
