@@ -138,8 +138,8 @@ FAULTS: dict[str, tuple[str, Callable[[Draft], None]]] = {
 UNDERDISPERSED = "Counts vary a quarter as much"
 
 
-def simulate(design: Design, seed: list[int], fault: str = "") -> Context:
-    """The model that a user would fit, not knowing of the fault."""
+def draw(design: Design, seed: list[int], fault: str) -> tuple[pd.DataFrame, str]:
+    """A table, and the formula that a user would fit to it, not knowing of the fault."""
     random = np.random.default_rng(seed)
     draft = _draft(design, random)
     if fault:
@@ -157,7 +157,12 @@ def simulate(design: Design, seed: list[int], fault: str = "") -> Context:
         table["y"] = (0.6 * table.n * chances + 0.4 * table.y).round()
     groups = " + (1 | site)" * bool(design.sites)
     groups += " + (1 | .row)" * (design.method == "binomial" and design.row_sd > 0)
+    return table, f"cbind(y, n - y) ~ {draft.terms}{groups}"
+
+
+def simulate(design: Design, seed: list[int], fault: str = "") -> Context:
+    table, formula = draw(design, seed, fault)
     read = read_table(table.to_csv(index=False).encode())
-    spec = read_formula(f"cbind(y, n - y) ~ {draft.terms}{groups}", read.columns)
+    spec = read_formula(formula, read.columns)
     named = {"x": "east", "y": "north", "time": "day"}
     return Context(read, spec.replace(link=design.link, method=design.method, checkup=named))

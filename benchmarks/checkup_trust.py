@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -39,7 +40,7 @@ FAULTY = {
     "Mixed grouped": Design(120, (10, 30), sites=15),
 }
 NEED_TRIALS = ("dispersion", "zeros")
-ROWS_FOR_A_LINK = 3_000  # one trial says little about the shape of a tail
+TRIALS_FOR_A_LINK = 4_000  # one trial says little about the shape of a tail
 
 
 def examinations(design: Design, count: int, fault: str = "") -> Iterator[Examination]:
@@ -72,8 +73,8 @@ def power(fault: str, design: Design) -> str:
     check, single = FAULTS[fault][0], design.trials[1] == 1
     if single and (check in NEED_TRIALS or fault == UNDERDISPERSED):
         return "–"
-    if single and check == "link":
-        design = Design(ROWS_FOR_A_LINK, sites=design.sites)
+    if check == "link":
+        design = replace(design, rows=2 * TRIALS_FOR_A_LINK // sum(design.trials))
     found = [
         (
             check in exam.flagged,

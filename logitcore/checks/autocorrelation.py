@@ -11,7 +11,6 @@ from logitcore.checks.moran import Moran, moran
 from logitcore.checks.pictures import guide
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import Working
-from logitcore.data.table import Column
 from logitcore.document import Axis, Mark
 from logitcore.model.design import group_rows
 from logitcore.model.spec import EACH_ROW
@@ -22,7 +21,6 @@ MIN_POINTS = 12
 MATERIAL_I = 0.04
 MAX_DRAWN_PLACES = 1_000
 CLASS_SHARES = np.array([0.01, 0.025, 0.05, 0.1, 0.17, 0.25, 0.35, 0.47, 0.6])  # of all pairs
-SAMPLED_DATES = 200
 MIN_PAIRS, MAX_LAGS = 20, 10
 NARROW = (
     "The rows then hold less information than the model assumes, so its intervals are too narrow."
@@ -72,7 +70,11 @@ def spatial(subject: Subject) -> Finding:
         f"nearby places ({len(nearest):,} in all)",
         "Add a predictor that follows the pattern, or a group for blocks of neighbouring sites. If "
         "it remains, use a spatial model, such as those of spaMM or glmmTMB in R.",
-        _correlogram(f"Distance, in the units of {named.x}", _distance_classes(subject, places)),
+        _correlogram(
+            "Correlogram in space",
+            f"Distance, in the units of {named.x}",
+            _distance_classes(subject, places),
+        ),
     )
 
 
@@ -105,7 +107,11 @@ def temporal(subject: Subject) -> Finding:
         f"successive values of {name}{within}",
         f"Add {name} as a smooth curve, or a group for each period. If it remains, use a model "
         "with autocorrelated errors, such as ar1() of glmmTMB in R.",
-        _correlogram(f"Steps of {name} apart", [_likeness(steps.values, *lag) for lag in lags]),
+        _correlogram(
+            "Correlogram in time",
+            f"Steps of {name} apart",
+            [_likeness(steps.values, *lag) for lag in lags],
+        ),
     )
 
 
@@ -117,15 +123,7 @@ def _positions(subject: Subject, name: str) -> Floats:
         return np.full(len(rows), np.nan)
     if column.numbers is not None:
         return np.where(abs(column.numbers[rows]) < 1e100, column.numbers[rows], np.nan)
-    return _days(column.text.iloc[rows])
-
-
-def holds_dates(column: Column) -> bool:
-    return bool(np.isfinite(_days(column.text.iloc[:SAMPLED_DATES])).any())
-
-
-def _days(text: "pd.Series[str]") -> Floats:
-    dates = pd.to_datetime(text, format="ISO8601", errors="coerce", utc=True)
+    dates = pd.to_datetime(column.text.iloc[rows], format="ISO8601", errors="coerce", utc=True)
     return ((dates - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)).to_numpy(float)
 
 
@@ -161,7 +159,7 @@ def _distance_classes(subject: Subject, places: Pooled) -> list[tuple[float, flo
     ]
 
 
-def _correlogram(label: str, classes: list[tuple[float, float, int]]) -> Picture:
+def _correlogram(title: str, label: str, classes: list[tuple[float, float, int]]) -> Picture:
     x, likeness, pairs = np.array([c for c in classes if c[2] >= 5]).reshape(-1, 3).T
     reach = 2 / np.sqrt(pairs)
     name = "Likeness of residuals (Moran's I)"
@@ -172,7 +170,7 @@ def _correlogram(label: str, classes: list[tuple[float, float, int]]) -> Picture
         Mark(kind="points", name=name, x=x, y=likeness),
     ]
     reading = "A line that starts above the band of chance, and falls, is autocorrelation."
-    return Picture(Axis(label=label), Axis(label=name), marks, reading)
+    return Picture(title, Axis(label=label), Axis(label=name), marks, reading)
 
 
 def _finding(found: Moran, p: float, where: str, advice: str, picture: Picture) -> Finding:

@@ -18,7 +18,6 @@ from logitcore.checks.finding import (
     not_applicable,
     simulated_p,
 )
-from logitcore.checks.misfit import NO_RESIDUALS
 from logitcore.checks.pictures import BARS, EXCESS, excess_mark, guide
 from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
 from logitcore.checks.subject import Subject
@@ -54,7 +53,7 @@ class _Candidate:
         return np.bincount(self.codes, self.working.weights).astype(float)
 
     @cached_property
-    def _summing(self) -> sparse.csr_array:
+    def _summing(self) -> sparse.csc_array:
         return summing(self.codes)
 
     def parts(self, scores: Floats) -> Floats:
@@ -85,7 +84,7 @@ class _Candidate:
     def null(self) -> Floats:
         return np.hstack([self.parts(scores) for scores in self.working.simulated]) + 1e-300
 
-    @property
+    @cached_property
     def p(self) -> float:
         return simulated_p(np.divide(*self.observed), np.divide(*self.null))
 
@@ -99,14 +98,14 @@ class _Candidate:
 
 
 def clustering(subject: Subject) -> Finding:
-    if subject.fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     working, tried = subject.working, 0
     best: list[_Candidate] = []
     for spare in spare_columns(subject):
-        if _could_group(subject, spare) and not restates_outcome(subject, spare):
-            tried += 1
-            best = nlargest(SHORTLIST, [*best, _Candidate(working, spare)], lambda c: c.promise)
+        if _could_group(subject, spare):
+            candidate = _Candidate(working, spare)
+            if candidate.promise < 1 or not restates_outcome(subject, spare):
+                tried += 1
+                best = nlargest(SHORTLIST, [*best, candidate], lambda c: c.promise)
     if not best:
         return not_applicable("No other column puts the rows into five or more groups.")
     found = min(best, key=lambda c: (max(c.p, 1e-12), -c.promise))
@@ -175,4 +174,4 @@ def _picture(subject: Subject, found: _Candidate) -> Picture:
     if spare.count > MAX_DRAWN:
         reading += f" Drawn: the largest {MAX_DRAWN} of {spare.count:,} groups."
     axis = Axis(label=subject.caption(spare.name), categories=in_order)
-    return Picture(axis, EXCESS, [guide(y=[0]), mark], reading)
+    return Picture(f"Residuals by {spare.name}", axis, EXCESS, [guide(y=[0]), mark], reading)

@@ -39,7 +39,7 @@ def dispersion(subject: Subject) -> Finding:
         )
     if absorber := _absorber(subject):
         return Finding("ok", f"Any extra variation is allowed for by {absorber}.")
-    if not working.shows_dispersion or fit.separated.all():
+    if not working.shows_dispersion:
         return not_applicable("The model follows every observed share, which leaves no variation.")
     by_unit = summing(working.unit)
     shares = 1 / (by_unit @ working.weights + 1e-300)
@@ -100,7 +100,9 @@ def _absorber(subject: Subject) -> str:
 
 
 def likelihoods_with_extra_variation(spec: Spec, fit: Fit) -> Iterator[Fix]:
-    if fit.design.one_trial_rows or spec.method == "betabinomial":
+    counts = fit.design.counts
+    all_or_none = ((counts.successes == 0) | (counts.successes == counts.trials)).all()
+    if all_or_none or spec.method == "betabinomial":
         return
     if all(group.name != EACH_ROW for group in spec.groups):
         groups = (*spec.groups, GroupTerm(factors=(EACH_ROW,)))

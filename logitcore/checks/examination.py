@@ -8,14 +8,14 @@ from logitcore.checks.autocorrelation import spatial, temporal
 from logitcore.checks.clustering import clustering
 from logitcore.checks.collinearity import collinearity
 from logitcore.checks.dispersion import dispersion
-from logitcore.checks.finding import Finding
+from logitcore.checks.finding import Finding, not_applicable
 from logitcore.checks.influence import influence
 from logitcore.checks.interactions import interactions
 from logitcore.checks.linearity import linearity
 from logitcore.checks.link import link
 from logitcore.checks.omitted import omitted
 from logitcore.checks.residuals import residuals
-from logitcore.checks.separation import events, separation
+from logitcore.checks.separation import events, groups_decide, separation
 from logitcore.checks.subject import Subject
 from logitcore.checks.suitability import suitability
 from logitcore.checks.zeros import zeros
@@ -30,6 +30,10 @@ class Depth(IntEnum):
     VARIATION = 3
     SYMPTOM = 4
     PRECISION = 5
+
+    @property
+    def of_residuals(self) -> bool:
+        return Depth.STRUCTURE <= self <= Depth.SYMPTOM
 
 
 @dataclass(frozen=True)
@@ -132,6 +136,7 @@ CHECKS = {
         "Nearby times may be alike for reasons that the model lacks.",
     ),
 }
+NO_RESIDUALS = "The model gives the outcome all but exactly, which leaves no residuals to check."
 MISSING_PARTS = ("omitted", "clustering", "interactions")
 
 
@@ -152,12 +157,18 @@ class Examination:
     def may_follow(self, check: str) -> bool:
         """Whether the leading fault could be all that tripped this check."""
         leader, depth = self.flagged[0], CHECKS[check].depth
-        reaches = CHECKS[leader].depth <= depth <= Depth.SYMPTOM and depth >= Depth.STRUCTURE
+        reaches = depth.of_residuals and CHECKS[leader].depth <= depth
         return check != leader and self.findings[leader].verdict == "problem" and reaches
 
 
 def examine(subject: Subject) -> Examination:
-    findings = {check: entry.run(subject) for check, entry in CHECKS.items()}
+    exact = subject.fit.separated.all() or groups_decide(subject.fit)
+    findings = {
+        check: not_applicable(NO_RESIDUALS)
+        if exact and entry.depth.of_residuals
+        else entry.run(subject)
+        for check, entry in CHECKS.items()
+    }
     # What explains extra variation is a better fix than what only allows for it.
     missing = [check for check in Examination(findings).flagged if check in MISSING_PARTS]
     explanations = tuple(fix for check in missing for fix in findings[check].fixes)

@@ -29,6 +29,7 @@ class Fix:
 
 @dataclass(frozen=True)
 class Picture:
+    title: str
     x: Axis
     y: Axis
     marks: list[Mark]

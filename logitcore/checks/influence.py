@@ -9,14 +9,13 @@ from scipy.special import chdtrc, comb, xlogy
 
 from logitcore.arrays import Floats, Ints
 from logitcore.checks.finding import Finding, Fix, Picture, among, not_applicable
-from logitcore.checks.misfit import NO_RESIDUALS
 from logitcore.checks.pictures import guide
 from logitcore.checks.subject import Subject
 from logitcore.document import Axis, Mark
 from logitcore.errors import Refusal
 from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import Fit
-from logitcore.methods.estimates import coefficient_weights, estimate, p_values
+from logitcore.methods.estimates import coefficient_weights, estimate, p_values, statistics
 from logitcore.methods.influence import influence as measure_influence
 from logitcore.wording import number, p_equals, row_list
 
@@ -42,7 +41,7 @@ class _Removal:
     p_before: float
     p_after: float
     p_outlying: float  # that some such set of rows would fit this badly by chance
-    gain: float
+    fall: float  # in the deviance
 
     @property
     def overturns(self) -> bool:
@@ -62,8 +61,6 @@ class _Removal:
 
 def influence(subject: Subject) -> Finding:
     fit, units = subject.fit, subject.fit.design.units
-    if fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     pulls = np.sqrt(np.nan_to_num(measure_influence(fit).delta_beta))
     if len(pulls) < UNITS_A_SUSPECT or not pulls.any():
         noun = "covariate patterns" if units.pooled else "rows"
@@ -76,7 +73,9 @@ def influence(subject: Subject) -> Finding:
         extent=f"largest pull {number(pulls.max(), 2)} SE",
         picture=_picture(subject, pulls),
     )
-    worst = max(_removals(subject, pulls), key=lambda r: (r.gravity, r.gain), default=None)
+    worst = max(
+        _removals(subject, pulls), key=lambda r: (r.gravity, -r.p_outlying, r.shift), default=None
+    )
     if not worst or not worst.gravity:
         return found
     spec, rows = subject.spec, row_list(worst.rows)
@@ -93,7 +92,7 @@ def influence(subject: Subject) -> Finding:
         size=worst.shift,
         extent=f"shift of {number(worst.shift, 2)} SE",
         p=worst.p_outlying,
-        evidence=worst.gain,
+        evidence=worst.fall,
         fixes=(Fix(f"Refit without {rows}, side by side", spec.replace(view=view)),),
     )
 
@@ -123,15 +122,14 @@ def _shifts(subject: Subject, refit: Fit, rows: Ints, count: int) -> Iterator[_R
     p_outlying = among(chdtrc(count, fall / scale), sets)
     before, after = (estimate(f, coefficient_weights(fit), "wald", 0) for f in (fit, refit))
     p_before, p_after = (
-        p_values(fit, before.value / before.se),
-        p_values(refit, after.value / after.se),
+        p_values(f, statistics(f, coefficient_weights(fit), "wald")) for f in (fit, refit)
     )
     errors = np.maximum(before.se, after.se) * np.sqrt(1 if fit.dispersion else scale)
-    shifts = abs(after.value - before.value) / errors
+    shifts = abs(after.value - before.value) / np.where(errors > 0, errors, np.nan)
     for i, name in enumerate(recipe.names):
         if np.isfinite(shifts[i]) and (i or not recipe.intercept or not recipe.terms):
             numbers = before.value[i], after.value[i], shifts[i], p_before[i], p_after[i]
-            yield _Removal(rows, name, *numbers, p_outlying, fall - 2 * np.log(sets))
+            yield _Removal(rows, name, *numbers, p_outlying, fall)
 
 
 def _lack_of_fit(fit: Fit) -> float:
@@ -155,6 +153,7 @@ def _picture(subject: Subject, pulls: Floats) -> Picture:
         labels=[f"Row {row}" for row in rows],
     )
     return Picture(
+        "Each row's pull",
         Axis(label="Row"),
         Axis(label="Pull on the estimates (SEs)"),
         [guide(y=[LARGE_SHIFT]), mark],

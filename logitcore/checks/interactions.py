@@ -7,7 +7,7 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.checks.finding import Finding, Fix, Picture, not_applicable
-from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import BARS, EXCESS, excess_mark, guide, spread_along
 from logitcore.checks.subject import Subject
 from logitcore.document import Axis
@@ -20,8 +20,6 @@ MAX_SERIES = 4
 
 
 def interactions(subject: Subject) -> Finding:
-    if subject.fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     tests = []
     for first, second in combinations(_strongest(subject), 2):
         widths = (len(v.column_names(False)) for v in (first, second))
@@ -93,6 +91,7 @@ def _picture(subject: Subject, along: Variable, by: Variable) -> Picture:
         for position, (name, rows) in enumerate(series.items())
     ]
     return Picture(
+        f"Residuals by {along.label} and {by.label}",
         Axis(label=subject.caption(along.label), categories=list(along.levels)),
         EXCESS,
         [guide(y=[0]), *marks],

@@ -8,7 +8,7 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.checks.finding import CAUTION_P, MIN_GAIN, Finding, Fix, among, not_applicable
-from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import ScoreTest
@@ -18,6 +18,8 @@ from logitcore.model.shapes import learn_shape
 from logitcore.model.syntax import Call, Name, Number, unwrapped
 from logitcore.model.variables import Variable
 from logitcore.wording import listed
+
+MAX_SHAPING_ROWS = 50_000  # enough to place knots
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,6 @@ class _Curve:
 
 
 def linearity(subject: Subject) -> Finding:
-    if subject.fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     tests = [(test, curve) for curve in _curves(subject) for test in _tests(subject, curve)]
     if not tests:
         return not_applicable("No numeric predictor has enough different values to show a bend.")
@@ -90,9 +90,10 @@ def _values(subject: Subject, curve: _Curve) -> Floats:
 
 def _tests(subject: Subject, curve: _Curve) -> Iterator[ScoreTest]:
     values = _values(subject, curve)
+    sample = values[:: len(values) // MAX_SHAPING_ROWS + 1]
     for call in curve.shapes.values():
         with suppress(Refusal):  # too few different values for this shape
-            if test := subject.working.test(learn_shape(call, values).columns(values)):
+            if test := subject.working.test(learn_shape(call, sample).columns(values)):
                 yield test
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from logitcore.arrays import Floats
-from logitcore.checks.finding import MIN_GAIN, Finding, Fix, not_applicable
-from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.finding import CAUTION_P, MIN_GAIN, Finding, Fix, not_applicable
+from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import ScoreTest
@@ -18,21 +18,17 @@ EXTREME_CHANCE = 0.002  # beyond this, a lone surprise would decide the test
 
 def link(subject: Subject) -> Finding:
     fit, working = subject.fit, subject.working
-    if fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     # Without the group effects, which echo the very outcomes that are to be tested.
     fixed = fit.link.probability(fit.surface.likelihood.eta(fit.position))[working.pattern]
-    chances = fixed.clip(min(EXTREME_CHANCE, np.median(fixed) / 20), 1 - EXTREME_CHANCE)
-    others = {name: other for name, other in LINKS.items() if other is not fit.link}
-    tests = {
-        name: working.test(_towards(subject, other, chances)) for name, other in others.items()
-    }
-    if not (known := {name: test for name, test in tests.items() if test}):
+    known = _tests(subject, fixed)
+    if known and fit.design.groups:
+        known |= _confirmed(subject, known)
+    if not known:
         return not_applicable("The model is free to match the data whatever its link.")
     best = min(known.values(), key=lambda test: test.p)
     found = judged(subject, best, len(known), _fixes(subject, known))
     fixes = tuple(fix for fix in found.fixes if fix.gain is None or fix.gain > MIN_GAIN)
-    label = "Fitted chance" + " in a typical group" * bool(fit.design.groups)
+    label = "fitted chance" + " in a typical group" * bool(fit.design.groups)
     reading = "With the right link, the points follow the dashed line from end to end."
     found = replace(found, picture=residual_picture(working, label, fixed, (), reading))
     name = fit.link.name
@@ -58,6 +54,32 @@ def link(subject: Subject) -> Finding:
         brief=f"the {name} link has the wrong shape",
         fixes=fixes,
     )
+
+
+def _tests(subject: Subject, chances: Floats) -> dict[str, ScoreTest]:
+    lowest = min(EXTREME_CHANCE, max(float(np.median(chances)) / 20, 1e-12))
+    chances = chances.clip(lowest, 1 - EXTREME_CHANCE)
+    tests = {
+        name: subject.working.test(_towards(subject, other, chances))
+        for name, other in LINKS.items()
+        if other is not subject.fit.link
+    }
+    return {name: test for name, test in tests.items() if test}
+
+
+def _confirmed(subject: Subject, known: dict[str, ScoreTest]) -> dict[str, ScoreTest]:
+    """With the group effects the tests see far more, but are biased, so a refit has the last word.
+
+    Its gain is at most that of the best link between the two, which is chi-squared with 1 df.
+    """
+    hints = _tests(subject, subject.working.chances[0])
+    hints = {name: test for name, test in hints.items() if name in known and test.p < CAUTION_P}
+    found = {}
+    for fix in subject.passing(_fixes(subject, hints)):
+        name, gain = fix.spec.link, max(fix.gain or 0, 0)
+        if (p := subject.working.p_of(gain, 1)) < known[name].p:
+            found[name] = replace(hints[name], statistic=gain, p=p)
+    return found
 
 
 def _towards(subject: Subject, other: Link, chances: Floats) -> Floats:

@@ -9,7 +9,6 @@ from logitcore.checks.subject import Subject
 from logitcore.checks.working import ScoreTest
 from logitcore.wording import number
 
-NO_RESIDUALS = "The predictors give the outcome without error, which leaves no residuals to check."
 LARGEST_MISFIT = 5.0
 
 

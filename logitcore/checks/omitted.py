@@ -5,8 +5,8 @@ from heapq import nsmallest
 
 import numpy as np
 
-from logitcore.checks.finding import Finding, Fix, not_applicable
-from logitcore.checks.misfit import NO_RESIDUALS, how_far, judged
+from logitcore.checks.finding import CAUTION_P, Finding, Fix, not_applicable
+from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
 from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
 from logitcore.checks.subject import Subject
@@ -21,15 +21,14 @@ SHORTLIST = 8
 def omitted(subject: Subject) -> Finding:
     """Leaving a predictor out is the user's right, so it is a problem only where that is the
     main cause of extra variation."""
-    if subject.fit.separated.all():
-        return not_applicable(NO_RESIDUALS)
     working, tried = subject.working, 0
     best: list[tuple[ScoreTest, Spare]] = []
     for spare in spare_columns(subject):
         if test := _test(subject, spare):
             tried += 1
             best = nsmallest(SHORTLIST, [*best, (test, spare)], lambda b: (b[0].p, -b[0].gain))
-    if not (first := next((b for b in best if not restates_outcome(subject, b[1])), None)):
+    honest = (b for b in best if b[0].p > CAUTION_P or not restates_outcome(subject, b[1]))
+    if not (first := next(honest, None)):
         return not_applicable("The table has no other column that could be a predictor.")
     test, spare = first
     name = Name(spare.name)

@@ -60,7 +60,8 @@ def residual_picture(
     working: Working, label: str, values: Floats, levels: Sequence[str], reading: str
 ) -> Picture:
     marks = [guide(y=[0]), excess_mark(working, *spread_along(values, levels))]
-    return Picture(Axis(label=label, categories=list(levels)), EXCESS, marks, f"{reading} {BARS}")
+    axis = Axis(label=label, categories=list(levels))
+    return Picture(f"Residuals by {label}", axis, EXCESS, marks, f"{reading} {BARS}")
 
 
 def null_picture(label: str, null: Floats, observed: float, shown: str, whole: bool) -> Picture:
@@ -76,8 +77,11 @@ def null_picture(label: str, null: Floats, observed: float, shown: str, whole: b
         Mark(kind="bars", name="Simulated tables", x=edges[:-1] + np.diff(edges) / 2, y=heights),
         Mark(kind="rule", name="Observed", series=f"Observed {shown}", x=[observed]),
     ]
-    reading = f"The bars are {len(null)} tables simulated from the model. The line is yours."
-    return Picture(Axis(label=label), Axis(label="Simulated tables"), marks, reading)
+    reading = (
+        f"The bars are {len(null)} tables simulated from the model. The dashed line is your table."
+    )
+    title = f"{label.partition(' (')[0]}, real and simulated"
+    return Picture(title, Axis(label=label), Axis(label="Simulated tables"), marks, reading)
 
 
 def bar_picture(
@@ -87,5 +91,9 @@ def bar_picture(
     ends = list(sizes.values())
     mark = Mark(kind="interval", name=label, x=ends, y=list(sizes), low=[0] * len(ends), high=ends)
     return Picture(
-        Axis(label=label), Axis(label="", categories=list(sizes)), [guide(x=guides), mark], reading
+        label,
+        Axis(label=label),
+        Axis(label="", categories=list(sizes)),
+        [guide(x=guides), mark],
+        reading,
     )

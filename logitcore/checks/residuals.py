@@ -23,15 +23,17 @@ def residuals(subject: Subject) -> Finding:
     fit = subject.fit
     if not fit.can_simulate:
         return not_applicable(NO_SIMULATION)
-    ordered = np.sort(subject.tables.quantiles, axis=1)
+    tables = subject.tables
+    ordered = np.sort([tables.quantiles, *tables.null_quantiles], axis=1)
     count = ordered.shape[1]
     expected = (np.arange(count) + 0.5) / count
     # Kolmogorov's distance. Its own tables would not hold for rows that share a group.
     gaps = abs(ordered - expected).max(axis=1) + 0.5 / count
     gap, p = float(gaps[0]), simulated_p(gaps[0], gaps[1:])
     drawn = np.unique(np.linspace(0, count - 1, MAX_POINTS).astype(np.intp))
-    x, (low, high) = expected[drawn], np.quantile(ordered[1:, drawn], [0.025, 0.975], axis=0)
+    x, low, high = expected[drawn], ordered[1:, drawn].min(axis=0), ordered[1:, drawn].max(axis=0)
     picture = Picture(
+        "QQ plot of quantile residuals",
         Axis(label="Expected quantile"),
         Axis(label="Quantile residual", scale="probability"),
         [
@@ -39,8 +41,8 @@ def residuals(subject: Subject) -> Finding:
             Mark(kind="line", name="Ideal", x=[0, 1], y=[0, 1], guide=True),
             Mark(kind="points", name="Residuals", x=x, y=ordered[0, drawn], size=np.ones(len(x))),
         ],
-        f"Each residual is a count's place among {len(gaps) - 1} simulated from the model. The "
-        "band holds 95% of the simulated tables at each point. An S means the wrong dispersion."
+        f"Each residual is a count's place among {len(tables.zeros)} simulated from the model. "
+        "The band is the range of simulated tables. An S means the wrong dispersion."
         + " With single trials this plot is nearly always straight."
         * bool(fit.design.units.too_sparse),
         size_label="",

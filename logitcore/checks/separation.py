@@ -11,7 +11,11 @@ from logitcore.checks.finding import Finding, Fix, Picture, not_applicable
 from logitcore.checks.pictures import bar_picture
 from logitcore.checks.subject import Subject
 from logitcore.document import Axis, Mark, Verdict
-from logitcore.model.editing import columns_of, remove_predictor
+from logitcore.fitting.fit import Fit
+from logitcore.fitting.marginal.fit import HUGE_SPREAD
+from logitcore.fitting.marginal.mixed import MixedFit
+from logitcore.model.editing import columns_of, remove_predictor, with_groups
+from logitcore.model.formula import write_group
 from logitcore.model.predictors import Predictor
 from logitcore.model.recodes import LEFT_OUT, merged_name
 from logitcore.wording import counted, number
@@ -32,6 +36,23 @@ def separation(subject: Subject) -> Finding:
         extent=f"{counted(rows, 'row')} separated",
         picture=_overlap_picture(subject),
     )
+    if not rows and groups_decide(fit):
+        spec = subject.spec
+        return replace(
+            found,
+            verdict="problem",
+            sentence="The groups alone nearly decide the outcome, so the variation between them "
+            "runs away and no estimate can be trusted.",
+            brief="the groups alone nearly decide the outcome",
+            extent="",
+            fixes=subject.tried(
+                Fix(
+                    f"Remove {write_group(group)}",
+                    with_groups(spec, (g for g in spec.groups if g != group)),
+                )
+                for group in spec.groups
+            ),
+        )
     if not rows:
         return found
     chosen = subject.spec.method == "firth"
@@ -43,6 +64,10 @@ def separation(subject: Subject) -> Finding:
         + ", which Firth's method allows for" * chosen,
         fixes=subject.tried([*_firth(subject), *separation_fixes(subject)]),
     )
+
+
+def groups_decide(fit: Fit) -> bool:
+    return isinstance(fit, MixedFit) and bool(abs(fit.spreads).max() > HUGE_SPREAD)
 
 
 def events(subject: Subject) -> Finding:
@@ -64,7 +89,7 @@ def events(subject: Subject) -> Finding:
         size=each,
         extent=f"{number(each, 2)} a coefficient",
         picture=bar_picture(
-            "Count",
+            "Outcomes counted",
             totals,
             [FEW_EVENTS * slopes],
             f"The line marks {FEW_EVENTS} for each coefficient, the intercept aside.",
@@ -154,6 +179,7 @@ def _overlap_picture(subject: Subject) -> Picture:
             style: dict[str, Any] = {"colour": position, "shape": position, "size": sizes}
             marks.append(Mark(kind="points", name=name, x=fitted[own], y=shares, **style))
     return Picture(
+        "Observed against fitted",
         Axis(label="Fitted chance"),
         Axis(label="Observed share", scale="probability"),
         marks,

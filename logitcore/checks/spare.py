@@ -94,10 +94,7 @@ def restates_outcome(subject: Subject, spare: Spare) -> bool:
     numbers, successes, trials = spare.numbers[known], successes[known], trials[known]
     if splits_outcome(numbers, successes, trials):
         return True
-    versions = {
-        "own": numbers,
-        "won": successes,
-        "lost": trials - successes,
-        "share": successes / trials,
-    }
-    return bool((pd.DataFrame(versions).corr("spearman")["own"][1:].abs() > SAME_AS_OUTCOME).any())
+    versions = np.column_stack([numbers, successes, trials - successes, successes / trials])
+    return bool(
+        (abs(pd.DataFrame(versions).corr("spearman").to_numpy()[0, 1:]) > SAME_AS_OUTCOME).any()
+    )

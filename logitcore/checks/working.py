@@ -16,8 +16,8 @@ from logitcore.fitting.fit import Fit
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.sampling import BinomialSampler
 
-MOST_REPLICATES, FEWEST_REPLICATES = 249, 19
-SIMULATED_CELLS = 5_000_000
+# By the most rows. Sums over more rows are nearer to normal, so fewer replicates describe them.
+REPLICATES = {500: 249, 50_000: 99, 250_000: 39, np.inf: 19}
 CHUNK_CELLS = 250_000
 NO_FREEDOM = 1e-8  # the share of a direction that the model must leave unexplained
 SUSPECT_DISPERSION_P = 0.1
@@ -36,16 +36,32 @@ class ScoreTest:
         return self.statistic - 2 * self.df
 
 
-def summing(codes: Ints) -> sparse.csr_array:
+def summing(codes: Ints) -> sparse.csc_array:
     """The matrix that adds up rows, given as the first axis, by their codes."""
-    return sparse.csr_array((np.ones(len(codes)), (codes, np.arange(len(codes)))))
+    return sparse.csc_array((np.ones(len(codes)), codes, np.arange(len(codes) + 1)))
 
 
 def batches(rows: int) -> list[int]:
-    """Sizes of the batches in which to simulate. Long tables need, and get, fewer replicates."""
-    total = int(np.clip(SIMULATED_CELLS // rows, FEWEST_REPLICATES, MOST_REPLICATES))
+    """Sizes of the batches in which to simulate."""
+    total = next(count for most, count in REPLICATES.items() if rows <= most)
     size = max(CHUNK_CELLS // rows, 1)
     return [min(size, total - start) for start in range(0, total, size)]
+
+
+class _GroupEffects:
+    """The standardised group effects of a mixed fit, as further columns by pattern."""
+
+    def __init__(self, fit: MixedFit, weights: Floats) -> None:
+        plan, loaded = fit.laplace.plan, fit.laplace.loaded(fit.minimum.parameters)
+        patterns = np.tile(np.arange(len(weights)), len(loaded))
+        self.matrix = sparse.csr_array((loaded.ravel(), (patterns, plan.index.ravel())))
+        self.gathering = self.matrix.T
+        self._factor = plan.factorise(loaded, weights)
+        self.crossing = (self.gathering * weights) @ fit.surface.likelihood.matrix
+        self.absorbed = self.solve(self.crossing)
+
+    def solve(self, sides: Floats) -> Floats:
+        return np.column_stack([self._factor.solve(side) for side in sides.T])
 
 
 class Working:
@@ -72,29 +88,23 @@ class Working:
 
     def _factorise(self) -> None:
         fit, weights = self.fit, self._pooling @ self.weights
-        self._effects = sparse.csr_array((len(weights), 0))
-        self._factor = None
+        information = fit.surface.likelihood.gram(weights[None])[0]
+        self._groups = None
         if isinstance(fit, MixedFit):
-            plan, loaded = fit.laplace.plan, fit.laplace.loaded(fit.minimum.parameters)
-            patterns = np.tile(np.arange(len(weights)), len(loaded))
-            self._effects = sparse.csr_array((loaded.ravel(), (patterns, plan.index.ravel())))
-            self._factor = plan.factorise(loaded, weights)
-        crossing = (self._effects.T * weights) @ self._matrix
-        self._absorbed = self._group_effects(crossing)
-        information = fit.surface.likelihood.gram(weights[None])[0] - crossing.T @ self._absorbed
+            self._groups = _GroupEffects(fit, weights)
+            information -= self._groups.crossing.T @ self._groups.absorbed
         self._covariance = np.linalg.pinv(information, hermitian=True)
-
-    def _group_effects(self, sides: Floats) -> Floats:
-        return np.apply_along_axis(self._factor.solve, 0, sides) if self._factor else sides
 
     def _refit(self, scores: Floats) -> tuple[Floats, Floats]:
         """From (rows, batch): how far the fixed part moves, by pattern, and the scores left."""
         pooled = self._pooling @ scores
-        pulls = self._effects.T @ pooled
-        steps = self._covariance @ (self._matrix.T @ pooled - self._absorbed.T @ pulls)
-        moves = fixed = self._matrix @ steps
-        if self._factor:
-            moves = fixed + self._effects @ (self._group_effects(pulls) - self._absorbed @ steps)
+        if groups := self._groups:
+            pulls = groups.gathering @ pooled
+            steps = self._covariance @ (self._matrix.T @ pooled - groups.absorbed.T @ pulls)
+            fixed = self._matrix @ steps
+            moves = fixed + groups.matrix @ (groups.solve(pulls) - groups.absorbed @ steps)
+        else:
+            moves = fixed = self._matrix @ (self._covariance @ (self._matrix.T @ pooled))
         return fixed, scores - self.weights[:, None] * moves[self.pattern]
 
     def left_by(self, columns: Floats) -> Floats:
@@ -132,8 +142,8 @@ class Working:
         found = []
         for count in batches(len(self.rows)):
             scores = ((sampler.draw(random, count) - self.trials * success) * stretch).T
-            if self._factor:
-                effects = self._effects @ random.normal(size=(self._effects.shape[1], count))
+            if groups := self._groups:
+                effects = groups.matrix @ random.normal(size=(groups.matrix.shape[1], count))
                 scores = scores + self.weights[:, None] * effects[self.pattern]
             found.append(self._refit(scores)[1].astype(np.float32))
         return found
@@ -152,7 +162,7 @@ class Working:
     def df(self) -> float:
         """Group effects count for as much as they are free to follow the data."""
         fit, used = self.fit, float(self._matrix.shape[1])
-        if self._factor:
+        if self._groups:
             used = fit.eta_variances()[0] @ (self._pooling @ self.weights)
         return self.unit.max() + 1 - used
 

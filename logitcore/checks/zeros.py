@@ -16,7 +16,7 @@ from logitcore.checks.finding import (
 from logitcore.checks.pictures import null_picture
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import Working
-from logitcore.wording import counted, number
+from logitcore.wording import counted, decimal
 
 MATERIAL_SHARE = 0.04  # of the rows
 CLEAR_EXCESS = 2.5  # standard deviations
@@ -34,7 +34,7 @@ def zeros(subject: Subject) -> Finding:
     null, observed = subject.tables.zeros, int(np.count_nonzero(successes == 0))
     # The jitter gives a spread even to simulations that never hold a zero.
     p = simulated_p(observed, null + np.linspace(0, 1, len(null)))
-    extra, expected = observed - null.mean(), number(null.mean(), 2)
+    extra, expected = observed - null.mean(), decimal(null.mean(), 1)
     counts = f"{counted(observed, 'row')} had no success, where the model expects about {expected}"
     found = Finding(
         judge(p, extra / len(successes), MATERIAL_SHARE),

@@ -1,17 +1,18 @@
 """The check-up: one line of verdict, the table of checks, and a card for each."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from logitcore.checks.autocorrelation import holds_dates
 from logitcore.checks.examination import CHECKS, Examination, examine
 from logitcore.checks.finding import CAUTION_P, PROBLEM_P, Finding
 from logitcore.checks.subject import Subject
+from logitcore.data.dates import ISO
 from logitcore.document import Block, Column, Figure, Notice, Prose, Sentence, Setting, Table
 from logitcore.sections.checkup_changes import before_and_after
 from logitcore.sections.context import Context
 from logitcore.sections.patterns import without
-from logitcore.sections.remedies import for_separation, remedies
+from logitcore.sections.remedies import remedies
 from logitcore.wording import counted, p_equals, quoted
 
 MAX_VERDICT_FIXES = 5
@@ -69,16 +70,15 @@ def _verdict(context: Context, exam: Examination) -> Notice:
         counted(verdicts.count(kind), kind) for kind in ("problem", "caution") if kind in verdicts
     )
     explains = any(map(exam.may_follow, exam.flagged))
-    opening = "Likeliest cause: " if explains else "First: " if len(exam.flagged) > 1 else ""
-    joint = f". {opening}" if opening else ": "
+    opening = "Likeliest cause" if explains else leader.verdict.capitalize()
     offered = remedies(context, leader.fixes)
-    if exam.flagged[0] == "separation" and not context.fit.penalised:  # its own notice has these
-        beside = for_separation(context)
-        offered = [remedy for remedy in offered if remedy not in beside]
+    if exam.flagged[0] == "separation" and context.fit.has_infinite_estimates:
+        # The notice of separation, just below, offers the others.
+        offered = [r for r in offered if r.changes.get("method") == "firth"]
     return Notice(
         id="verdict",
         level="problem" if leader.verdict == "problem" else "caution",
-        text=f"{tally} in {made}{joint}{leader.brief}.",
+        text=f"{opening}: {leader.brief}. In all, {made} found {tally}.",
         remedies=offered[:MAX_VERDICT_FIXES],
     )
 
@@ -105,11 +105,10 @@ def _cards(context: Context, exam: Examination, check: str) -> Iterator[Block]:
         notes=notes,
     )
     if picture := found.picture:
-        title = f"{picture.y.label} by {picture.x.label}" if picture.y.label else picture.x.label
         yield Figure(
             id=f"evidence_{check}",
-            title=f"{name}: figure",
-            alt=f"{title}. {found.sentence}",
+            title=picture.title,
+            alt=f"{picture.title}. {found.sentence}",
             x=picture.x,
             y=picture.y,
             marks=picture.marks,
@@ -120,12 +119,17 @@ def _cards(context: Context, exam: Examination, check: str) -> Iterator[Block]:
         )
 
 
+def _holds_dates(context: Context, name: str) -> bool:
+    column = context.table.columns[name]
+    return bool(re.match(ISO, str(column.text.iloc[int(column.missing.argmin())])))
+
+
 def _where_and_when(context: Context) -> Table:
     """A table with no rows, since it is only there for its controls."""
     spec, columns = context.spec, context.table.columns
     others = [name for name in columns if name not in spec.outcome.columns]
     numbers = [name for name in others if columns[name].numbers is not None]
-    times = [name for name in others if name in numbers or holds_dates(columns[name])]
+    times = [name for name in others if name in numbers or _holds_dates(context, name)]
     choices = {"x": ("East or longitude", numbers), "y": ("North or latitude", numbers)}
     return Table(
         id="where_and_when",

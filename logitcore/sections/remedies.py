@@ -21,7 +21,8 @@ def remedies(context: Context, fixes: Iterable[Fix]) -> list[Remedy]:
 
 
 def for_separation(context: Context) -> list[Remedy]:
-    return remedies(context, separation_fixes(Subject(context.spec, context.fit)))
+    subject = Subject(context.spec, context.fit)
+    return remedies(context, subject.tried(separation_fixes(subject)))
 
 
 def for_overdispersion(context: Context) -> list[Remedy]:
