@@ -18,7 +18,8 @@ from logitcore.data.limits import MAX_FILE_BYTES
 from logitweb.supervisor import start_workers
 from logitweb.upgrades import upgrade
 
-WEB_THREADS = 24  # most of them only wait for a job to finish
+WEB_THREADS = 48  # most of them only wait for a job to finish
+OPEN_CONNECTIONS = 400  # a browser keeps up to six
 
 
 class Command(BaseCommand):
@@ -80,6 +81,7 @@ def _listen(host: str, port: int) -> Any:
             host=host,
             port=port,
             threads=WEB_THREADS,
+            connection_limit=OPEN_CONNECTIONS,
             max_request_body_size=2 * MAX_FILE_BYTES,
             **(proxy if settings.TRUSTED_PROXY else {}),
         )
