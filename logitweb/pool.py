@@ -16,8 +16,10 @@ from logitweb.worker import Task, Worker
 
 logger = logging.getLogger(__name__)
 
-GRACE_SECONDS = 0.5  # for a worker to notice by itself that its job was cancelled
+GRACE_SECONDS = 0.3  # for a worker to notice by itself that its job was cancelled
 GROW_AFTER_SECONDS = 0.7
+# Of CPU. A lighter job that nobody waits for is left to finish, as a new worker would cost more.
+HEAVY_SECONDS = 2.0
 RESTART_PAUSE = 2.0  # after a worker that could not even start
 BLOATED_MB = 1000  # an idle worker that holds more is replaced, to give the memory back
 
@@ -54,6 +56,9 @@ class Pool:
                 self._dismiss(worker)
         if self.workers and all(worker.ready for worker in self.workers):
             self.failed_at = None
+        self._refill()
+
+    def _refill(self) -> None:
         for _ in range(self.standing - len(self.workers)):
             self._add()
 
@@ -72,13 +77,18 @@ class Pool:
                 if now - task.lost >= GRACE_SECONDS and worker.task is task:
                     self._dismiss(worker)
             elif now - task.vouched >= settings.JOB_BEAT_SECONDS:
-                # No more than this, or a laptop's sleep could count as work.
-                seconds = min(now - task.vouched, settings.JOB_STRANDED_SECONDS)
-                task.vouched = now
-                if claims.vouch(task.claim, seconds) > 60 * self.limits.minutes:
-                    limit = counted(max(round(self.limits.minutes), 1), "minute")
-                    advice = "Try a simpler model, or fewer rows or replicates."
-                    self._fail(worker, task, limit, advice)
+                self._vouch(worker, task)
+        self._refill()
+
+    def _vouch(self, worker: Worker, task: Task) -> None:
+        # No more than this, or a laptop's sleep could count as work.
+        seconds = min(time.monotonic() - task.vouched, settings.JOB_STRANDED_SECONDS)
+        task.vouched = time.monotonic()
+        if claims.vouch(task.claim, seconds) > 60 * self.limits.minutes:
+            limit = counted(max(self.limits.minutes, 1), "minute")
+            self._fail(worker, task, limit, "Try a simpler model, or fewer rows or replicates.")
+        elif worker.cpu_seconds - task.cpu_before > HEAVY_SECONDS:
+            claims.drop_if_overtaken(task.claim)
 
     def grow(self, has_jobs: bool) -> None:
         now = time.monotonic()

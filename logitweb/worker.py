@@ -10,6 +10,7 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from uuid import UUID
@@ -28,6 +29,7 @@ IDLE = "idle"
 @dataclass
 class Task:
     claim: UUID
+    cpu_before: float
     vouched: float = field(default_factory=time.monotonic)
     lost: float | None = None  # when the claim was found to be gone
 
@@ -57,7 +59,7 @@ class Worker:
         with self.process:
             for line in self.process.stdout or ():
                 if news := line.partition(PREFIX)[2].strip():
-                    self.task = None if news == IDLE else Task(UUID(news))
+                    self.task = None if news == IDLE else Task(UUID(news), self.cpu_seconds)
                     self.ready = True
 
     @property
@@ -66,11 +68,17 @@ class Worker:
 
     @property
     def megabytes(self) -> float:
+        return self._measure(lambda process: process.memory_info().rss / 10**6)
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self._measure(lambda process: process.cpu_times().user)
+
+    def _measure(self, gauge: Callable[[psutil.Process], float]) -> float:
         try:
             process = psutil.Process(self.process.pid)
             # On Windows, a virtual environment's Python only launches the real one.
-            family = [process, *process.children()] if os.name == "nt" else [process]
-            return sum(member.memory_info().rss for member in family) / 10**6
+            return sum(map(gauge, [process, *process.children()] if os.name == "nt" else [process]))
         except psutil.Error:
             return 0
 
@@ -92,6 +100,7 @@ def serve(queue: str) -> None:
     tasks.occupied.connect(_announce)
     # Celery's warning about root is a warning about pickles, and we accept only JSON.
     warnings.simplefilter("ignore", SecurityWarning)
+    os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view, which slows each start
     # The solo pool is the only one that also runs on Windows.
     app.worker_main(
         [

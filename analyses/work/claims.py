@@ -90,6 +90,12 @@ def vouch(key: UUID, seconds: float) -> float:
     return 0
 
 
+def drop_if_overtaken(key: UUID) -> None:
+    deadline = timezone.now() - timedelta(seconds=settings.JOB_OVERTAKEN_SECONDS)
+    with suppress(ClaimLost), holding(key) as claim:
+        Job.objects.filter(pk=claim.job_id, overtaken_at__lt=deadline).delete()
+
+
 def attend(queue: str) -> None:
     """Note that the queue has workers, for the pages that wait for it."""
     Job.objects.filter(queue=queue, state=State.QUEUED).update(seen_at=timezone.now())
@@ -100,14 +106,8 @@ def broker_is_back(queue: str) -> None:
 
 
 def sweep(alive: Collection[UUID] = ()) -> None:
-    """Free the jobs whose worker vanished with its supervisor, and drop those nobody waits for."""
+    """Free the jobs whose worker vanished with its supervisor."""
     silent_since = Now() - timedelta(seconds=settings.JOB_STRANDED_SECONDS)
     stranded = Claim.objects.filter(seen_at__lt=silent_since).exclude(pk__in=alive)
     for key in list(stranded.values_list("pk", flat=True)):
         give_back(key, interrupted=True)
-    deadline = timezone.now() - timedelta(seconds=settings.JOB_OVERTAKEN_SECONDS)
-    overtaken = Job.objects.filter(state__in=jobs.PENDING, overtaken_at__lt=deadline)
-    if overtaken.exists():
-        with transaction.atomic():
-            overtaken.update(seen_at=timezone.now())  # for the lock
-            overtaken.delete()

@@ -67,7 +67,7 @@ JOB_TRIES = 3
 JOB_BEAT_SECONDS = 1.0  # how often a supervisor vouches for its jobs and sweeps up others'
 JOB_UNATTENDED_SECONDS = 6.0  # without that, until the page says so
 JOB_STRANDED_SECONDS = 15.0  # and until the job goes to another worker
-JOB_OVERTAKEN_SECONDS = 3.0  # until a running job that nobody waits for is stopped
+JOB_OVERTAKEN_SECONDS = 2.0  # until a running job that nobody waits for is stopped
 JOB_TURN_SECONDS = 3.0  # the least that a long job runs before it makes way
 WORKER_IDLE_SECONDS = 60.0  # until a worker that was added is let go
 

@@ -24,8 +24,13 @@ def look(request, key):
 
 
 def cancel(request, key):
-    jobs.cancel(Job.objects.get(pk=key))
-    return look(request, key)
+    jobs.cancel(Job(pk=key))
+    return JsonResponse({})
+
+
+def withdraw(request, key):
+    jobs.withdraw(Job.objects.filter(pk=key))
+    return JsonResponse({})
 
 
 def call(request, queue):
@@ -36,6 +41,7 @@ urlpatterns = [
     path("probe/ask/<queue>/", ask),
     path("probe/look/<key>/", look),
     path("probe/cancel/<key>/", cancel),
+    path("probe/withdraw/<key>/", withdraw),
     path("probe/call/<queue>/", call),
     *site,
 ]

@@ -52,7 +52,13 @@ def _hoard():
     return hoard
 
 
+def _spin():
+    while True:
+        pass
+
+
 VICES = {
+    "spin": _spin,
     "": lambda: None,
     "freeze": _freeze,
     "hoard": _hoard,

@@ -1,5 +1,7 @@
 """Workers that die, jobs that misbehave, and people who share the workers."""
 
+import pytest
+
 from tests.servers import has_ended, wait_for
 
 
@@ -58,3 +60,11 @@ def test_cancel_frees_a_worker_that_is_deep_in_compiled_code(ask):
     assert behind.ends_right()
     assert has_ended(worker)
     assert job["state"] == "cancelled"
+
+
+@pytest.mark.parametrize("site", ["embedded"], indirect=True, scope="package")
+def test_a_heavy_fit_that_was_overtaken_gives_up_its_worker(ask):
+    job = ask("quick", vice="spin")
+    job.worker_at(0)
+    job.person.fetch(f"/probe/withdraw/{job.key}/")
+    assert ask("quick").ends_right()

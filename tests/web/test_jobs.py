@@ -133,12 +133,12 @@ def test_a_supervisor_that_wakes_from_sleep_keeps_its_jobs(job):
 def test_an_overtaken_fit_is_stopped_unless_someone_waits_for_it(run, job, wanted_again):
     claim = claims.take(QUICK)
     jobs.withdraw(results.find(run, "summary"))
-    claims.sweep()
+    claims.drop_if_overtaken(claim.pk)
     assert fresh(job).state == "running"
     Job.objects.exclude(overtaken_at=None).update(overtaken_at=a_while_ago())
     if wanted_again:
         results.ask(run, "summary")
-    claims.sweep()
+    claims.drop_if_overtaken(claim.pk)
     assert claims.end(claim.pk, State.DONE) == wanted_again
 
 
