@@ -20,7 +20,7 @@ def package_for(fit: Fit) -> str:
     """Empty where R's own functions do. glmmTMB has neither quadrature nor the cauchit link."""
     if isinstance(fit, MixedFit):
         return "lme4" if _points(fit) > 1 or fit.link.name == "cauchit" else "glmmTMB"
-    return "glmmTMB" if isinstance(fit, BetaBinomialFit) else ""
+    return "glmmTMB" if isinstance(fit, BetaBinomialFit) and fit.link.name != "cauchit" else ""
 
 
 def _points(fit: MixedFit) -> int:
@@ -38,10 +38,10 @@ def fit_lines(fit: Fit, variables: Variables) -> Iterator[str]:
         yield comment(describe_aliasing(fit))
     spec = variables.spec
     fixed = _right_side(spec.terms, spec.intercept, variables)
-    if fit.penalised:
-        yield from _firth(fit, variables, fixed)
-    elif package_for(fit):
+    if package_for(fit):
         yield from _marginal(fit, variables, fixed)
+    elif fit.penalised or isinstance(fit, BetaBinomialFit):
+        yield from _written_out(fit, variables, fixed)
     else:
         yield from _glm(fit, variables, fixed)
 
@@ -59,7 +59,8 @@ def _matrix(fit: Fit, fixed: str) -> Iterator[str]:
     yield f"frame <- model.frame(~ {fixed}, d)"
     yield "X <- model.matrix(terms(frame), frame)"
     offsets = "model.offset(frame)" if fit.design.recipe.offsets else "numeric(nrow(d))"
-    yield f"offsets <- {offsets}"
+    yield f"offsets <- {offsets}\n"
+    yield snippet("basis")
 
 
 def _glm(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
@@ -88,12 +89,12 @@ def _glm(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     yield snippet("glm_deviance")
 
 
-def _firth(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
+def _written_out(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     yield from _matrix(fit, fixed)
     yield f"successes <- with(d, {variables.successes})"
     failures = variables.failures
     yield f"trials <- {f'successes + with(d, {failures})' if failures else 'rep(1, nrow(d))'}\n"
-    yield snippet("firth")
+    yield snippet("firth" if fit.penalised else "betabinomial")
 
 
 def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:

@@ -79,6 +79,11 @@ def parsed(column: Column, cells: str) -> str:
     return f"as.numeric({cells})"
 
 
+def alike(values: Iterable[str]) -> str:
+    """A key that rows share when all these values are exactly equal, or missing in both."""
+    return call("paste", [f"match({v}, {v})" for v in values] or ["character(nrow(d))"])
+
+
 @dataclass(frozen=True)
 class _Written(Name):
     def __str__(self) -> str:

@@ -37,7 +37,6 @@ def _coefficients(context: Context) -> Iterator[str]:
         yield "dispersion <- 1\ntest_df <- Inf  # so that t is z"
     yield ""
     if profiled or fit.design.recipe.terms:
-        yield snippet("basis")
         yield "best <- lowest_deviance(basis(X))\n"
     yield snippet("profile" if profiled else "wald")
     yield snippet("penalised_statistic" if profiled and fit.penalised else "wald_statistic")

@@ -5,7 +5,7 @@ from typing import assert_never
 
 import numpy as np
 
-from analyses.rscript.frame import ROW, Frame, suits_numbers, written
+from analyses.rscript.frame import ROW, Frame, alike, suits_numbers, written
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.data.table import Table
 from logitcore.model.outcome import count_outcome
@@ -116,8 +116,7 @@ def _pool(step: steps.Pool, frame: Frame) -> Iterator[str]:
     by = [frame.names[column] for column in step.by]
     yield f"d <- d[!is.na({frame.cells(step.column)}), ]"
     yield f"event <- as.numeric({frame.is_among(step.column, _spellings(step, frame.table))})"
-    keys = [f"match(d${name}, d${name})" for name in by]
-    yield f"pool <- {call('paste', keys or ['character(nrow(d))'])}"
+    yield f"pool <- with(d, {alike(by)})"
     yield f"d <- d[{vector(map(string, [ROW, *by]))}]"
     frame.taken = set(by)
     yield f"{frame.add(step.successes, numeric=True)} <- ave(event, pool, FUN = sum)"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from analyses.rscript.frame import ROW, Frame, written
+from analyses.rscript.frame import ROW, Frame, alike, written
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.model.arithmetic import evaluate, is_comparison
 from logitcore.model.design import Design
@@ -181,16 +181,11 @@ class Variables:
     def _pooling(self) -> Iterator[str]:
         if not self.pooled:
             return
-        keys = [
-            f"as.integer({self.categories[v.text]})"
-            if v.text in self.categories
-            else self._written(v.source)
-            for v in self.variables
-        ]
+        sources = (self.categories.get(v.text) or self._written(v.source) for v in self.variables)
         event = f"with(d, {self.successes})"
         self.successes, self.failures = map(self.frame.new_name, ("successes", "failures"))
         yield "\n# Pool the rows that have the same predictors."
-        yield f"pattern <- with(d, {call('paste', keys or ['character(nrow(d))'])})"
+        yield f"pattern <- with(d, {alike(dict.fromkeys(sources))})"
         yield f"d${self.successes} <- ave({event}, pattern, FUN = sum)"
         yield f"d${self.failures} <- ave(1 - {event}, pattern, FUN = sum)"
         yield "d <- d[!duplicated(pattern), ]"

@@ -1,32 +1,33 @@
-# Firth's (1993) method adds half of each row's leverage to its successes and to its failures, until
-# the leverages settle. The packages logistf and brglm2 give the same estimates. The penalty is
-# always that of the whole model, as in logistf's tests and intervals.
-decomposition <- qr(X)
-known <- seq_len(ncol(X)) %in% decomposition$pivot[seq_len(decomposition$rank)]
-firth <- function(columns, shift = 0) {
-  leverage <- rep(sum(known) / nrow(X), nrow(X))
-  for (step in 1:5000) {
-    fit <- glm.fit(
-      columns, (successes + leverage / 2) / (trials + leverage), trials + leverage,
-      offset = offsets + shift, family = quasibinomial(), intercept = FALSE,
-      control = glm.control(epsilon = 1e-12, maxit = 200)
-    )
-    eta <- fit$linear.predictors
-    weighted <- qr(X[, known, drop = FALSE] * sqrt(trials * dlogis(eta)), tol = 0)
-    previous <- leverage
-    leverage <- rowSums(qr.Q(weighted)^2)
-    if (max(abs(leverage - previous)) < 1e-8) {
-      likelihood <- sum(successes * eta + trials * plogis(-eta, log.p = TRUE))
-      penalty <- sum(log(abs(diag(qr.R(weighted)))))
-      deviance <- -2 * (likelihood + penalty)
-      return(list(b = fit$coefficients, V = chol2inv(qr.R(weighted)), deviance = deviance))
-    }
-  }
-  stop("Firth's method did not converge.")
+# Firth's (1993) method maximises the likelihood times the root of the information's determinant.
+# The packages logistf and brglm2 give the same estimates. The penalty is always that of the whole
+# model, as in logistf's tests and intervals.
+whole <- basis(X)
+weighted <- function(columns, eta) qr(columns * sqrt(trials * dlogis(eta)), tol = 0)
+deviance_at <- function(eta) {
+  likelihood <- sum(successes * eta + trials * plogis(-eta, log.p = TRUE))
+  -2 * (likelihood + sum(log(abs(diag(qr.R(weighted(whole, eta)))))))
 }
-model <- firth(X[, known, drop = FALSE])
-b <- model$b
-V <- model$V  # from the ordinary information, as in brglm2
 
-# The deviance of the model with these columns in place of X, and `shift` as a further offset.
-lowest_deviance <- function(columns, shift = 0) firth(columns, shift)$deviance
+# The best fit with these columns in place of X, and `shift` as a further offset. The penalty acts
+# as half of each row's leverage added to its successes and to its failures.
+best_fit <- function(columns, shift = 0) {
+  eta <- function(b) drop(columns %*% b) + offsets + shift
+  if (ncol(columns) == 0) return(list(deviance = deviance_at(eta(numeric()))))
+  gradient <- function(b) {
+    leverage <- rowSums(qr.Q(weighted(whole, eta(b)))^2)
+    -2 * crossprod(columns, successes + leverage / 2 - (trials + leverage) * plogis(eta(b)))
+  }
+  found <- nlminb(
+    -drop(crossprod(columns, offsets + shift)) / nrow(X), function(b) deviance_at(eta(b)), gradient,
+    function(b) 2 * crossprod(columns, columns * trials * dlogis(eta(b))),
+    control = list(rel.tol = 1e-15, sing.tol = 1e-20, iter.max = 1000, eval.max = 2000)
+  )
+  list(eta = eta(found$par), deviance = found$objective)
+}
+lowest_deviance <- function(columns, shift = 0) best_fit(columns, shift)$deviance
+
+model <- best_fit(whole)
+b <- qr.coef(qr(X, tol = 1e-11), model$eta - offsets)
+known <- !is.na(b)
+b <- b[known]
+V <- chol2inv(qr.R(weighted(X[, known, drop = FALSE], model$eta)))  # unpenalised, as in brglm2
