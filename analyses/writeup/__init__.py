@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from analyses.study import Study
-from analyses.writeup import effects, methods, results
+from analyses.writeup import comparing, effects, methods, results
 from analyses.writeup.facts import Facts
 from analyses.writeup.preparation import preparation
 from logitcore.document import Block, Prose, Sentence
@@ -13,11 +13,16 @@ def draft(study: Study) -> list[Block]:
     """One block a paragraph, titled where it starts a section, and then the references."""
     facts = Facts(study)
     sections: dict[str, list[Iterable[str]]] = {
-        "Methods": [preparation(facts), methods.model(facts), methods.inference(facts)],
+        "Methods": [
+            preparation(facts),
+            methods.model(facts),
+            [*methods.inference(facts), *comparing.methods(facts), methods.software(facts)],
+        ],
         "Results": [
             [*results.sample(facts), *effects.term_tests(facts)],
-            effects.effects(facts),
+            [*effects.effects(facts), *comparing.doses(facts)],
             [*results.variation(facts), *results.adequacy(facts)],
+            comparing.results(facts),
         ],
     }
     blocks: list[Block] = []

@@ -5,7 +5,10 @@ from itertools import groupby
 
 from analyses.writeup.facts import Facts, Row, every
 from analyses.writeup.methods import link_name
+from logitcore.model.editing import columns_of
+from logitcore.model.spec import Term
 from logitcore.model.syntax import label
+from logitcore.model.variables import is_offset
 from logitcore.wording import counted, decimal, exact, number, p_equals, ratio
 
 MAX_FOR_A_PREDICTOR = 6
@@ -13,18 +16,35 @@ CLEAR = 0.05
 
 
 def term_tests(facts: Facts) -> Iterator[str]:
-    words = {
-        frozenset(label(":".join(term)).split(":")): facts.term(term) for term in facts.spec.terms
-    }
-    clear, unclear = list[str](), list[str]()
-    for row in facts.rows("term_tests")[:-1]:  # the last is of all the terms together
-        if row["p"] is not None:
-            name = words.get(frozenset(row["term"].split(":")), row["term"])
-            (clear if row["p"] < CLEAR else unclear).append(f"{name} ({_test(facts, row)})")
-    if clear:
-        yield f"The outcome was associated with {every(clear)}."
-    if unclear:
-        yield f"There was no clear evidence of an association with {every(unclear, 'or')}."
+    terms = (term for term in facts.spec.terms if not is_offset(term[0]))
+    # The table has a row for each term in order, and then one for them all.
+    rows = zip(terms, facts.rows("term_tests"), strict=False)
+    tested = {term: row for term, row in rows if row["p"] is not None}
+    clear = [term for term, row in tested.items() if row["p"] < CLEAR]
+
+    def is_part(term: Term) -> bool:
+        """Of a curve or of a clear interaction, so that its own test cannot show no association."""
+        own = columns_of(term)
+        return any(own <= columns_of(other) for other in clear) or any(
+            own == columns_of(other) for other in tested if other != term
+        )
+
+    rest = [term for term in tested if term not in clear]
+    for opening, joiner, chosen in (
+        ("The outcome was associated with", "and", clear),
+        (
+            "There was no clear evidence of an association with",
+            "or",
+            [term for term in rest if not is_part(term)],
+        ),
+        (
+            "As part of a curve or an interaction, and not to be read alone, the model included",
+            "and",
+            list(filter(is_part, rest)),
+        ),
+    ):
+        if words := [f"{facts.term(term)} ({_test(facts, tested[term])})" for term in chosen]:
+            yield f"{opening} {every(words, joiner)}."
 
 
 def _test(facts: Facts, row: Row) -> str:
@@ -42,7 +62,11 @@ def effects(facts: Facts) -> Iterator[str]:
     unlisted = 0
     for _, found in groupby(rows, lambda row: row["variable"]):
         own = list(found)
-        shown = own if len(own) <= MAX_FOR_A_PREDICTOR else own[: MAX_FOR_A_PREDICTOR // 2]
+        shown = own
+        if len(own) > MAX_FOR_A_PREDICTOR:  # then only the comparisons with one level
+            first = own[0].get("versus")
+            shown = [r for r in own if first in (r.get("versus"), r.get("level"))]
+            shown = shown[:MAX_FOR_A_PREDICTOR]
         unlisted += len(own) - len(shown)
         for row in shown:
             sentence = _place(facts, row) + _effect(facts, row)
@@ -62,7 +86,7 @@ def _place(facts: Facts, row: Row) -> str:
 
 def _effect(facts: Facts, row: Row) -> str:
     if row["estimate"] is None:
-        return f"there was no finite estimate for {_change(facts, row)}."
+        return f"the data gave no estimate for {_change(facts, row)}."
     on_odds = facts.spec.link == "logit"
     null = 1 if on_odds else 0
     above, below = (row["low"] or 0) > null, row["high"] is not None and row["high"] < null
@@ -92,6 +116,8 @@ def _change(facts: Facts, row: Row) -> str:
         return f"{name} {' against '.join(_levels(row))}"
     way = "an increase" if row["per"] > 0 else "a decrease"
     if row["comparison"].startswith("per "):
+        if column in texts and name.startswith("standardised") and abs(row["per"]) == 1:
+            return f"{way} of one standard deviation in {name.removeprefix('standardised ')}"
         return f"{way} of {facts.amount(column, exact(abs(row['per'])))} in {name}"
     return f"{way} in {name} from {facts.amount(column, row['comparison'])}"
 

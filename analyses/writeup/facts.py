@@ -9,11 +9,12 @@ from analyses.study import Study
 from analyses.writeup.references import Reference
 from logitcore.document import Block, Headline, Table
 from logitcore.model.spec import EACH_ROW, Label, Spec, Term
-from logitcore.model.syntax import Call, Name, label, parse_expression, unwrapped
+from logitcore.model.syntax import Call, Name, Number, Operation, label, parse_expression, unwrapped
 from logitcore.wording import exact, listed
 
 Row = dict[str, Any]
 
+POWERS = {2.0: "squared", 3.0: "cubed"}
 TRANSFORMED = {
     "log": "the natural log of {}",
     "log2": "the base-2 log of {}",
@@ -97,6 +98,8 @@ class Facts:
                 if function == "ns":
                     curve = f"a natural cubic spline with {size} df"
                 return f"{curve} in {inner}" if shape else inner
+            case Operation(("^",), (Name(column), Number(power))) if power in POWERS:
+                return f"{self.name(column)} {POWERS[power]}"
             case other:
                 return label(str(other))
 

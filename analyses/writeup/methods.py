@@ -132,7 +132,6 @@ def inference(facts: Facts) -> Iterator[str]:
         cited = facts.cite(references.R_SQUARED)
         yield f"We calculated marginal and conditional R² on the latent scale ({cited})."
     yield from _checks(facts)
-    yield _software(facts)
 
 
 def _checks(facts: Facts) -> Iterator[str]:
@@ -154,7 +153,7 @@ def check_topic(row: Row) -> str:
     return TOPICS.get(row["check"], row["name"][:1].lower() + row["name"][1:])
 
 
-def _software(facts: Facts) -> str:
+def software(facts: Facts) -> str:
     spec = facts.spec
     own = facts.penalised or spec.groups or spec.method == "betabinomial"
     library, reference = (

@@ -86,6 +86,14 @@ RESIDUALS = Reference(
     "Journal of Computational and Graphical Statistics",
     "5, 236–244",
 )
+SELECTION = Reference(
+    "Burnham, K.P. & Anderson, D.R.",
+    2002,
+    "Burnham & Anderson",
+    "",
+    "Model Selection and Multimodel Inference: A Practical Information-Theoretic Approach",
+    "2nd edn. Springer, New York",
+)
 STATSMODELS = Reference(
     "Seabold, S. & Perktold, J.",
     2010,

@@ -1,5 +1,6 @@
 """The sample, the variation that the predictors leave, and how well the model held up."""
 
+import re
 from collections.abc import Iterator
 
 from analyses.writeup.facts import Facts, Row, every
@@ -59,7 +60,8 @@ def adequacy(facts: Facts) -> Iterator[str]:
     doubtful = [row for row in checks if row["verdict"] in ("caution", "problem")]
     for row in doubtful:
         found = "a problem" if row["verdict"] == "problem" else "grounds for caution"
-        yield f"The check for {check_topic(row)} found {found}. {row['finding']}"
+        yield f"The check for {check_topic(row)} found {found}."
+        yield re.split(r"(?<=\.) (?=[A-Z])", row["finding"])[0]  # the rest is advice to the author
     if any(row["verdict"] == "ok" for row in checks):
         yield f"The {'other' if doubtful else 'model'} checks gave no cause for concern."
     for name in CAVEATS:

@@ -3,7 +3,7 @@ compare <- function(term, smaller, larger) {
   larger <- submodel(larger)
   df <- ncol(larger) - ncol(smaller)
   to_beat <- if (ncol(larger) == length(b)) best else lowest_deviance(larger)
-  data.frame(term, test(if (df > 0) lowest_deviance(smaller) - to_beat else NA, df))
+  data.frame(term, test(if (df > 0) max(lowest_deviance(smaller) - to_beat, 0) else NA, df))
 }
 
 # Type II, as car::Anova(): each term against the model without it, where neither model has the
