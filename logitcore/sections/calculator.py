@@ -9,7 +9,7 @@ from logitcore.model.groups import Groups
 from logitcore.model.new_rows import UNKNOWN
 from logitcore.model.predictors import Point
 from logitcore.model.spec import EACH_ROW
-from logitcore.sections.columns import rows_of
+from logitcore.sections.columns import REMARK, rows_of
 from logitcore.sections.context import Context
 from logitcore.sections.grouping import whose_settings
 from logitcore.sections.predicting import (
@@ -40,12 +40,10 @@ def calculator(context: Context) -> Iterator[Block]:
     yield Table(
         id="calculator",
         title="Calculator",
-        columns=prediction_columns(context),
+        columns=prediction_columns(context) + [REMARK] * bool(cautions),
         rows=[{"at": groups | at, **row, "remark": " ".join(cautions)}],
         record=True,
-        verdict="caution" if cautions else None,
         notes=[
-            *cautions,
             *[f"At {listed(stated, 30)}."] * bool(stated and not faults),
             *prediction_notes(context),
         ],
@@ -102,4 +100,5 @@ def _settings(context: Context, at: dict[str, str], groups: dict[str, str]) -> I
             value=groups.get(own.name, typed.get(own.key, "")),
             options=options if len(own.levels) <= MAX_GROUPS_LISTED else {},
         )
-    yield from whose_settings(context) * context.has_probabilities
+    for whose in whose_settings(context) * context.has_probabilities:
+        yield whose.model_copy(update={"label": "Any or a new group is"})

@@ -122,8 +122,9 @@ def _settings(context: Context) -> list[Setting]:
     sites = {
         name: f"whole {name}"
         for name, column in context.table.columns.items()
-        if name == asked.by or (name not in spec.outcome.columns and _could_be_sites(column))
+        if name not in spec.outcome.columns and _could_be_sites(column)
     }
+    sites |= {asked.by: f"whole {asked.by}"} if asked.by else {}
     return [
         Setting(
             field="compare.by",

@@ -171,7 +171,7 @@ def test_the_calculator_gives_nothing_for_a_value_that_it_cannot_use():
     for typed in ("0", "lots"):
         blocks = blocks_of("plots.csv", PLOTS, "calculator", view={"at": {"area": typed}})
         assert blocks["calculator"].rows[0]["estimate"] is None
-        assert typed in blocks["calculator"].notes[0]
+        assert typed in blocks["calculator"].rows[0]["remark"]
 
 
 def doses_of(table, terms, **options):
