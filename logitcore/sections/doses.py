@@ -50,7 +50,7 @@ def doses(context: Context) -> Iterator[Block]:
             own = [dose for dose in found if (dose.place, dose.probability) == (place, level)]
             at = {"variable": axis.name, "at": space.describe(cells[place]), "probability": level}
             rows += [at | _cells(response, dose, members) for dose in own] or [
-                at | _missed(response)
+                at | _missed(response, place)
             ]
             if level == view.level:
                 style = series_style(holding.varied, codes)
@@ -91,8 +91,10 @@ def doses(context: Context) -> Iterator[Block]:
     )
 
 
-def _missed(response: DoseResponse) -> dict[str, Any]:
+def _missed(response: DoseResponse, place: int) -> dict[str, Any]:
     remark = "Not reached" if response.straight else "Not reached in the observed range"
+    if np.isnan(response.at(response.grid, np.full(len(response.grid), place))[0]).all():
+        remark = "No finite estimate"
     return dict.fromkeys(("estimate", "se", "low", "high")) | {"remark": remark}
 
 

@@ -125,7 +125,7 @@ def _reading(found: Subsets, labels: list[str], order: Ints) -> Prose:
             before=f"The best of {counted(len(order), 'model')} by {name} is ",
             stressed=_terms(found.models[best], labels),
             after=f", with {percent(found.weights[best])} of the weight."
-            + f" It takes {enough:,} models to reach 95%, so rely on their average." * (enough > 1),
+            + f" It takes {enough:,} models to reach 95%." * (enough > 1),
         )
     ]
     if padded := int((found.better_without[close] >= 0).sum()):

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from logitcore.errors import Refusal
@@ -12,7 +13,7 @@ from logitcore.model.spec import Spec
 from logitcore.model.subsets import subsets_of
 from logitcore.results import SECTIONS, compute, spec_for
 from tests.core.simulated import GROUPED, grouped_table, one_row_a_trial
-from tests.helpers import blocks_of, column, context_of
+from tests.helpers import TABLES, blocks_of, column, context_of
 
 SEEDS = "cbind(sprouted, sown - sprouted) ~ "
 
@@ -195,3 +196,19 @@ def test_a_part_is_not_computed_again_for_choices_that_it_ignores():
     parts = ("summary", "bootstrap", "all_subsets", "compare", "cross_validate", "predict")
     redone = [part for part in parts if spec_for(part, plain) != spec_for(part, changed)]
     assert redone == ["compare", "cross_validate", "predict"]
+
+
+@pytest.mark.parametrize("level", ["a", "b", "c"])
+@pytest.mark.parametrize(
+    ("groups", "method"), [(" + (1 | site)", "binomial"), ("", "betabinomial")]
+)
+def test_a_long_search_under_separation_stays_within_its_subset(level, groups, method):
+    table = pd.read_csv(TABLES / "seedlings.csv")
+    table["alive"] *= table["plot"] != level
+    outcome = "cbind(alive, planted - alive) ~ "
+    blocks = compared(
+        table, outcome + "light + plot" + groups, accepted=["all_subsets"], method=method
+    )
+    [subset] = (row for row in blocks["subsets"].rows if row["terms"] == "plot")
+    alone = blocks_of(table, outcome + "plot" + groups, "summary", method=method)["summary"]
+    assert subset["aic"] == pytest.approx(alone.rows[0]["aic"], abs=1e-2)

@@ -12,6 +12,7 @@ MAX_STRIDE = 1.5
 DIFFERENCE_STEP = 1e-5
 FLATTEST = 1e-3  # the least curvature that a metric assumes
 MAX_ROUNDS = 6
+NO_FREEDOM = 1e-13  # of a metric's largest eigenvalue: anything less is a rounded zero
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,16 @@ def descend(
     def each(values: Floats, axes: int = 1) -> Floats:
         return np.broadcast_to(values, (batch, *values.shape[-axes:]))
 
+    # Over many steps, BFGS would grow the metric's rounding error into a way out of its confines.
+    sizes, vectors = np.linalg.eigh(metrics)
+    confines = each(vectors * (sizes > NO_FREEDOM * sizes[..., -1:])[..., None, :] @ vectors.mT, 2)
     parameters, successes, metrics = each(starts).copy(), each(successes), each(metrics, 2).copy()
     found = objective.evaluate(parameters, successes, None if modes is None else each(modes))
     deviance, gradient, modes = found
     converged, lengths, active = np.zeros(batch, bool), np.ones(batch), np.arange(batch)
     for _ in range(MAX_STEPS):
-        steps = -np.einsum("bij,bj->bi", metrics[active], gradient[active])
+        own = confines[active]
+        steps = -(own @ (metrics[active] @ (own @ gradient[active, :, None])))[..., 0]
         gains = -np.einsum("bi,bi->b", steps, gradient[active])
         stalled = ~(lengths[active] > 1e-7)
         converged[active] = gains < np.where(stalled, 1e-4, tolerance)
@@ -58,7 +63,8 @@ def descend(
         better = trial.deviance <= allowed
         lengths[active] = np.where(better, 1, lengths[active] * 0.3)
         moved, steps = active[better], steps[better]
-        metrics[moved] = _updated(metrics[moved], steps, trial.gradient[better] - gradient[moved])
+        changes = np.einsum("bij,bj->bi", confines[moved], trial.gradient[better] - gradient[moved])
+        metrics[moved] = _updated(metrics[moved], steps, changes)
         parameters[moved] += steps
         deviance[moved], gradient[moved], modes[moved] = (values[better] for values in trial)
     return Descent(parameters, deviance, gradient, modes, converged)
