@@ -68,8 +68,8 @@ def give_back(key: UUID, interrupted: bool = False) -> None:
             job.interruptions = max(job.interruptions, claim.interruptions + 1)
         if job.interruptions >= settings.JOB_TRIES:
             message = (
-                f"The work was interrupted {job.interruptions} times, perhaps for lack of memory or "
-                "disk space. The server's log has the details."
+                f"The work was interrupted {job.interruptions} times, perhaps for lack of memory "
+                "or disk space. The server's log has the details."
             )
             jobs.end(job.pk, State.FAILED, message=message)
             return
