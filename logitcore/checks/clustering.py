@@ -27,13 +27,13 @@ from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.methods.variances import covariance_of
 from logitcore.model.editing import with_groups
 from logitcore.model.spec import GroupTerm
-from logitcore.wording import counted, number
+from logitcore.wording import listed, number
 
 SHORTLIST = 6  # the columns whose null distributions are simulated
 PRIOR_PRECISION = 2  # of a group's effect; it keeps one lone event from passing for a cluster
 MATERIAL_SPREAD = 0.25
 MIN_SHARING_ROWS = 4
-MAX_DRAWN = 60
+MAX_FIXES, MAX_DRAWN = 3, 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,18 +108,29 @@ def clustering(subject: Subject) -> Finding:
                 best = nlargest(SHORTLIST, [*best, candidate], lambda c: c.promise)
     if not best:
         return not_applicable("No other column puts the rows into five or more groups.")
-    found = min(best, key=lambda c: (max(c.p, 1e-12), -c.promise))
-    name, p, spread = found.spare.name, among(found.p, tried), found.spread
-    finding = Finding(
-        judge(p, spread, MATERIAL_SPREAD),
-        f"Residuals do not cluster by the {counted(tried, 'other column')} that could be a group.",
-        size=spread,
-        extent=f"SD {number(spread, 2)} among {name}",
-        p=p,
-        picture=_picture(subject, found),
+    best.sort(key=lambda candidate: candidate.p)
+    findings = [(_finding(subject, candidate, tried), candidate) for candidate in best[:MAX_FIXES]]
+    findings.sort(
+        key=lambda pair: (not pair[0].flagged, pair[0].verdict != "problem", -pair[0].evidence)
     )
-    if not finding.flagged:
-        return finding
+    (first, candidate), *rest = findings
+    others = [(found, other) for found, other in rest if found.flagged]
+    also = f" Rows also cluster by {listed(other.spare.name for _, other in others)}."
+    return replace(
+        first,
+        sentence=first.sentence + also * bool(others),
+        fixes=first.fixes + tuple(fix for found, _ in others for fix in found.fixes),
+        picture=_picture(subject, candidate),
+    )
+
+
+def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
+    name, p, spread = found.spare.name, among(found.p, tried), found.spread
+    if (verdict := judge(p, spread, MATERIAL_SPREAD)) == "ok":
+        sentence = f"Residuals do not cluster by any other column ({tried:,} could be a group)."
+        return Finding(
+            "ok", sentence, size=spread, extent=f"SD {number(spread, 2)} among {name}", p=p
+        )
     spec = subject.spec.replace(method="binomial", pool=False)
     if spec.groups:
         spec = spec.replace(quadrature=min(spec.quadrature, 1))
@@ -131,14 +142,15 @@ def clustering(subject: Subject) -> Finding:
         [own] = (c for c in fit.structure.components if c.groups.name == name)
         spread = float(np.sqrt(covariance_of(fit, own)[0, 0]))
         how_much = number(spread, 2)
-    return replace(
-        finding,
-        size=spread,
-        extent=f"SD {number(spread, 2)} among {name}",
-        sentence=f"Rows with the same {name} are alike: its {found.spare.count:,} groups differ "
-        f"with a standard deviation of {how_much} on the {subject.fit.link.scale} "
-        "scale. The model treats them as independent, so its intervals may be too narrow.",
+    return Finding(
+        verdict,
+        f"Rows with the same {name} are alike: its {found.spare.count:,} groups differ with a "
+        f"standard deviation of {how_much} on the {subject.fit.link.scale} scale. The model treats "
+        "them as independent, so its intervals may be too narrow.",
         brief=f"rows with the same {name} are alike",
+        size=spread,
+        extent=f"SD {how_much} among {name}",
+        p=p,
         evidence=best_gain(fixes, found.observed[0] - found.null[0].mean()),
         fixes=fixes,
     )

@@ -15,7 +15,7 @@ from logitcore.model.spec import Spec
 PROBLEM_P, CAUTION_P = 0.004, 0.02
 # With enough rows everything is significant, so a misfit must also be this large, in log odds.
 MATERIAL_MISFIT = 0.1
-MIN_GAIN = 2  # in AIC, for a curve or a link to be worth offering
+MIN_GAIN = 2  # in AIC, for a new term or link to be worth offering
 NO_SIMULATION = "A quasi-binomial model cannot be simulated."
 
 

@@ -81,6 +81,7 @@ def influence(subject: Subject) -> Finding:
     spec, rows = subject.spec, row_list(worst.rows)
     first = np.unique(units.of_row[np.isin(fit.design.rows, worst.rows)], return_index=True)[1]
     view = spec.view.replace(without=tuple(worst.rows[first].tolist()))
+    fix = Fix(f"Refit without {rows}, side by side", spec.replace(view=view))
     return replace(
         found,
         verdict="problem" if worst.gravity == 2 else "caution",
@@ -93,7 +94,7 @@ def influence(subject: Subject) -> Finding:
         extent=f"shift of {number(worst.shift, 2)} SE",
         p=worst.p_outlying,
         evidence=worst.fall,
-        fixes=(Fix(f"Refit without {rows}, side by side", spec.replace(view=view)),),
+        fixes=() if view == spec.view else (fix,),
     )
 
 

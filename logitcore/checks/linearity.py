@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logitcore.arrays import Floats
-from logitcore.checks.finding import CAUTION_P, MIN_GAIN, Finding, Fix, among, not_applicable
+from logitcore.checks.finding import CAUTION_P, Finding, Fix, among, not_applicable
 from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
 from logitcore.checks.subject import Subject
@@ -107,6 +107,6 @@ def _fixes(subject: Subject, curve: _Curve) -> Iterator[Fix]:
     for label, call in calls.items():
         terms = (tuple(str(call) if text in own else text for text in term) for term in spec.terms)
         for fix in subject.passing([Fix(label, with_terms(spec, terms))]):
-            # The test was for the curves, so a log is offered only where it is seen to help.
-            if (fix.gain is None and call is not logged) or (fix.gain or 0) > MIN_GAIN:
+            # The test was for the curves, so a log is offered only where it has been tried.
+            if call is not logged or fix.gain is not None:
                 yield fix

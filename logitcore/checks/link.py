@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from logitcore.arrays import Floats
-from logitcore.checks.finding import CAUTION_P, MIN_GAIN, Finding, Fix, not_applicable
+from logitcore.checks.finding import CAUTION_P, Finding, Fix, not_applicable
 from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
 from logitcore.checks.subject import Subject
@@ -27,14 +27,13 @@ def link(subject: Subject) -> Finding:
         return not_applicable("The model is free to match the data whatever its link.")
     best = min(known.values(), key=lambda test: test.p)
     found = judged(subject, best, len(known), _fixes(subject, known))
-    fixes = tuple(fix for fix in found.fixes if fix.gain is None or fix.gain > MIN_GAIN)
-    label = "fitted chance" + " in a typical group" * bool(fit.design.groups)
+    label = "fitted share" + " in a typical group" * bool(fit.design.groups)
     reading = "With the right link, the points follow the dashed line from end to end."
     found = replace(found, picture=residual_picture(working, label, fixed, (), reading))
     name = fit.link.name
     if not found.flagged:
         return replace(found, sentence=f"The {name} link suits both low and high chances.")
-    if not fixes:
+    if not found.fixes:
         return replace(
             found,
             sentence="The model misses the data in a pattern that runs from low to high chances, "
@@ -42,9 +41,8 @@ def link(subject: Subject) -> Finding:
             "Look for a bend or an interaction.",
             brief="the model does not follow the data from low to high chances",
             evidence=best.gain / 2,
-            fixes=(),
         )
-    better = fixes[0].spec.link
+    better = found.fixes[0].spec.link
     return replace(
         found,
         sentence=f"The chances do not rise in the S shape of the {name} link, and the {better} "
@@ -52,7 +50,6 @@ def link(subject: Subject) -> Finding:
         + " Another link gives no odds ratios."
         * (name == "logit"),
         brief=f"the {name} link has the wrong shape",
-        fixes=fixes,
     )
 
 
@@ -74,7 +71,7 @@ def _confirmed(subject: Subject, known: dict[str, ScoreTest]) -> dict[str, Score
     """
     hints = _tests(subject, subject.working.chances[0])
     hints = {name: test for name, test in hints.items() if name in known and test.p < CAUTION_P}
-    found = {}
+    found: dict[str, ScoreTest] = {}
     for fix in subject.passing(_fixes(subject, hints)):
         name, gain = fix.spec.link, max(fix.gain or 0, 0)
         if (p := subject.working.p_of(gain, 1)) < known[name].p:

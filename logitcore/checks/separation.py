@@ -87,7 +87,7 @@ def events(subject: Subject) -> Finding:
         "ok",
         f"{sentence}: enough to estimate them.",
         size=each,
-        extent=f"{number(each, 2)} a coefficient",
+        extent=f"{number(each, 2)} per coefficient",
         picture=bar_picture(
             "Outcomes counted",
             totals,
@@ -180,7 +180,7 @@ def _overlap_picture(subject: Subject) -> Picture:
             marks.append(Mark(kind="points", name=name, x=fitted[own], y=shares, **style))
     return Picture(
         "Observed against fitted",
-        Axis(label="Fitted chance"),
+        Axis(label="Fitted share"),
         Axis(label="Observed share", scale="probability"),
         marks,
         "Successes and failures should overlap from left to right."

@@ -26,9 +26,16 @@ COLUMNS = [
 
 def checkup(context: Context) -> Iterator[Block]:
     exam = examine(Subject(context.spec, context.fit, context.caption))
-    yield _verdict(context, exam)
-    yield from before_and_after(context, exam)
-    yield from without(context)
+    changes, refit = list(before_and_after(context, exam)), list(without(context))
+    verdict = _verdict(context, exam)
+    # A fix can be clicked on any tab, so the line above them all says where its outcome is.
+    if refit:
+        verdict.text += (
+            " The check-up shows the fit with and without the rows chosen, side by side."
+        )
+    elif changes:
+        verdict.text += " The check-up shows before and after the fix."
+    yield from (verdict, *refit, *changes)
     for check in exam.flagged:
         yield from _cards(context, exam, check)
     yield Table(

@@ -12,7 +12,6 @@ from logitcore.methods.goodness import TESTS, le_cessie_z, observed_statistics, 
 from logitcore.sections.context import Context
 from logitcore.sections.expected import MAX_SMALL_SHARE, small_counts_note, small_share
 from logitcore.sections.null_distribution import lost_note, null_figure, simulation_settings
-from logitcore.sections.remedies import for_overdispersion
 from logitcore.sections.units import unit_note, unit_noun
 from logitcore.wording import counted, listed, p_equals
 
@@ -61,10 +60,7 @@ def goodness(context: Context) -> Iterator[Block]:
         offer.notes += lost_note(context, null)
     rows, notes = _tests(context, null)
     if verdict := _verdict(fit, rows):
-        remedies = for_overdispersion(context) if verdict.stressed == POOR else []
-        yield Prose(
-            id="fit_verdict", title="Does the model fit?", sentences=[verdict], remedies=remedies
-        )
+        yield Prose(id="fit_verdict", title="Does the model fit?", sentences=[verdict])
     if not offer:
         yield Notice(id="fit_tests_withheld", text=_too_sparse(fit))
     if rows:
@@ -173,8 +169,8 @@ def _verdict(fit: Fit, rows: dict[str, Row]) -> Sentence | None:
         return Sentence(
             before="The model ",
             stressed=POOR,
-            after=f"{evidence} Look for a missing predictor, an interaction or a curved effect. "
-            "Until then its intervals may be too narrow.",
+            after=f"{evidence} The check-up looks for the cause, such as a missing predictor or "
+            "a curved effect. Until it is mended, the intervals may be too narrow.",
         )
     if others := [r["name"] for r in rows.values() if (r["p_bootstrap"] or r["p"]) < SIGNIFICANT]:
         evidence += f" Another test disagrees ({listed(others)}), so look at the residuals too."

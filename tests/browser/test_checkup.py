@@ -31,7 +31,11 @@ def test_an_overdispersed_fit_is_mended_at_a_click_and_compared(person):
     assert (check, before, after) == ("Dispersion", "problem", "ok")
     _, _, se_before, _, _, se_after, _ = person.rows("estimates_before_and_after")[1]
     assert float(se_after) > 1.5 * float(se_before)
-    person.settle()
+
+    person.open_tab("Compare")
+    expect(person.block("comparison")).to_contain_text("model 2 is the one before the fix")
+    best, other = person.rows("comparison")
+    assert "beta-binomial" in best[1].lower() and "beta" not in other[1].lower()
 
 
 def test_naming_the_coordinates_brings_the_correlogram(person):
@@ -52,4 +56,6 @@ def test_a_miscoded_row_is_left_out_side_by_side(person):
     person.start_model("typo.csv", table.to_csv(index=False))
     person.enter("Formula", "cbind(sprouted, failed) ~ light + soaked + warmth")
     person.page.locator("#verdict").get_by_role("button", name="Refit without row 5").click()
+    expect(person.page.locator("#verdict")).to_contain_text("The check-up shows the fit with and")
+    person.open_tab("Check-up")
     expect(person.block("without")).to_contain_text("Without row 5")
