@@ -8,6 +8,7 @@ VIEWS = (
     "exploring",
     "changes",
     "history",
+    "computations",
     "workbench",
     "rivals",
     "predictions",

@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
 from labs.access import public
+from logitweb import manual
 
 
 @public
@@ -14,6 +15,9 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
+    path("help/", manual.page, name="manual"),
+    path("help/<slug:name>.md", manual.page, name="help"),
+    path("help/<slug:name>.png", manual.picture, name="help_picture"),
     path("", include("labs.urls")),
     path("", include("analyses.urls")),
     path("", include("reports.urls")),

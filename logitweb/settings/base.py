@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 _PACKAGE = Path(__file__).resolve().parent.parent
-# A wheel carries the templates and static files inside the package; a checkout, beside it.
+# A wheel carries the templates, static files and manual inside the package; a checkout, beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 _PLOTLY = find_spec("plotly")
 assert _PLOTLY and _PLOTLY.origin
+
+MANUAL_DIR = _ASSETS / "docs"
 
 DEBUG = False
 USE_I18N = False

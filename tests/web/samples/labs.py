@@ -22,6 +22,7 @@ POSTED = {
 }
 OUTSIDE = {
     **dict.fromkeys(["healthz", "sign_in", "sign_out", "forgot_password"], "public"),
+    **dict.fromkeys(["manual", "help", "help_picture"], "public"),
     **dict.fromkeys(["welcome", "reset_password", "join"], "public"),  # each takes a secret token
     **dict.fromkeys(["home", "account", "change_password", "new_lab"], "signed in"),
 }
