@@ -13,6 +13,7 @@ def test_two_people_share_comment_edit_and_export(person, browser):
         browser, person.url, invite(person, "student@example.org"), "Student", "student@example.org"
     )
     other.page.get_by_role("link", name="Lizard perches").first.click()
+    other.page.wait_for_load_state()
     other.press("Comments")
     other.page.get_by_label("Your comment").fill("Does time of day matter?")
     other.press("Post the comment")
