@@ -7,6 +7,7 @@ from analyses.rscript.variables import Variables
 from logitcore.checks.degeneracy import describe_aliasing, describe_separation
 from logitcore.fitting.fit import Fit
 from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
+from logitcore.fitting.marginal.fit import SINGULAR
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.quadrature import Quadrature
 from logitcore.model.groups import Groups
@@ -17,10 +18,12 @@ CAREFUL_GLMER = 'glmerControl("bobyqa", tolPwrss = 1e-12, optCtrl = list(maxfun 
 
 
 def package_for(fit: Fit) -> str:
-    """Empty where R's own functions do. glmmTMB has neither quadrature nor the cauchit link."""
+    """Empty where none is needed, or none will do. glmmTMB has no quadrature and no cauchit."""
     if isinstance(fit, MixedFit):
         return "lme4" if _points(fit) > 1 or fit.link.name == "cauchit" else "glmmTMB"
-    return "glmmTMB" if isinstance(fit, BetaBinomialFit) and fit.link.name != "cauchit" else ""
+    if isinstance(fit, BetaBinomialFit) and abs(fit.spreads[0]) > SINGULAR:
+        return "" if fit.link.name == "cauchit" else "glmmTMB"
+    return ""
 
 
 def _points(fit: MixedFit) -> int:
@@ -94,6 +97,8 @@ def _written_out(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     yield f"successes <- with(d, {variables.successes})"
     failures = variables.failures
     yield f"trials <- {f'successes + with(d, {failures})' if failures else 'rep(1, nrow(d))'}\n"
+    if not fit.penalised:
+        yield f'link <- make.link("{fit.link.name}")'
     yield snippet("firth" if fit.penalised else "betabinomial")
 
 
@@ -121,8 +126,9 @@ def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     yield f"b <- na.omit(fixef(model){part})"
     yield "known <- colnames(X) %in% names(b)"
     yield f"V <- as.matrix(vcov(model){part})[names(b), names(b), drop = FALSE]\n"
-    parts = ["0", ".columns", "offset(.shift)", *random]
-    yield f"refit_formula <- {variables.response} ~ {_summed(parts)}"
+    for name, columns in (("with_columns", [".columns"]), ("without_columns", [])):
+        parts = ["0", *columns, "offset(.shift)", *random]
+        yield f"{name} <- {variables.response} ~ {_summed(parts)}"
     # glmmTMB's logLik() is NA where the Hessian is singular, as it can be at a variance of zero.
     deviance = "-2 * as.numeric(logLik(fit))" if package == "lme4" else "2 * fit$fit$objective"
     yield f"deviance_of <- function(fit) {deviance}"

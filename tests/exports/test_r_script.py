@@ -68,6 +68,9 @@ MARGINAL = {
         "seedlings.csv", SEEDLINGS + "fenced + (fenced || site)", link="cauchit"
     ),
     "beta-binomial": case("seedlings.csv", SEEDLINGS + "light * fenced", method="betabinomial"),
+    "beta-binomial under cauchit": case(
+        "seedlings.csv", SEEDLINGS + "light", method="betabinomial", link="cauchit"
+    ),
     "a profile": case("trays.csv", TRAYS + "1", method="betabinomial", intervals="profile"),
 }
 

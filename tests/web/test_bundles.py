@@ -140,7 +140,8 @@ REFUSED = {
     "system": lambda: edited(("spec", "terms"), [["system(depth)"]]),
     "not those that its formula": lambda: edited(("spec", "terms"), [["depth + cover"]]),
     "cannot be used here": lambda: edited(("spec", "outcome", "response"), "cbind(alive, depth)"),
-    "no column “nope”": lambda: edited(("spec", "compare", "rivals"), [{"terms": [["nope"]]}]),
+    "no column “nope”": lambda: edited(("spec", "terms"), [["nope"]]),
+    "eval": lambda: edited(("spec", "compare", "rivals"), [{"terms": [["eval(depth)"]]}]),
     "Step 1": lambda: edited(("steps", 0), {"kind": "filter", "condition": "q(depth) > 1"}),
 }
 

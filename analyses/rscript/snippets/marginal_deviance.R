@@ -3,8 +3,7 @@
 lowest_deviance <- function(columns, shift = 0) {
   d$.columns <- columns
   d$.shift <- offsets + shift
-  if (ncol(columns) == 0) refit_formula <- update(refit_formula, . ~ . - .columns)
   refit <- getCall(model)
-  refit$formula <- refit_formula
+  refit$formula <- if (ncol(columns) > 0) with_columns else without_columns
   deviance_of(suppressMessages(eval(refit)))
 }
