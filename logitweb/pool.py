@@ -102,8 +102,8 @@ class Pool:
         """For work whose message was lost or never sent, and for long jobs that want help."""
         idle = sum(not worker.task for worker in self.workers)
         calls = idle if idle and turns.next_job(self.queue) else 0
-        if calls and all(jobs.call_worker(self.queue) for _ in range(calls)):
-            claims.broker_is_back(self.queue)
+        if all(jobs.call_worker(self.queue) for _ in range(calls)):  # a busy one needs no call
+            claims.mark_sent(self.queue)
         if self.failed_at is None or any(worker.ready for worker in self.workers):
             claims.attend(self.queue)
 

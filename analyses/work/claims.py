@@ -101,7 +101,7 @@ def attend(queue: str) -> None:
     Job.objects.filter(queue=queue, state=State.QUEUED).update(seen_at=timezone.now())
 
 
-def broker_is_back(queue: str) -> None:
+def mark_sent(queue: str) -> None:
     Job.objects.filter(queue=queue, state=State.QUEUED, unsent=True).update(unsent=False)
 
 
