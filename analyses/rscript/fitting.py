@@ -14,7 +14,9 @@ from logitcore.model.groups import Groups
 from logitcore.model.spec import Term
 
 MAX_POINTS = 100  # lme4 has no finer rule
-CAREFUL_GLMER = 'glmerControl("bobyqa", tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5))'
+CAREFUL_GLMER = (
+    'glmerControl("bobyqa", calc.derivs = TRUE, tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5))'
+)
 
 
 def package_for(fit: Fit) -> str:
@@ -115,7 +117,8 @@ def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
         assert isinstance(fit, MixedFit)
         if _points(fit) > MAX_POINTS:
             yield comment(f"lme4 takes at most {MAX_POINTS} points, so the last digits may differ.")
-        options += [f"nAGQ = {min(_points(fit), MAX_POINTS)}", f"control = {CAREFUL_GLMER}"]
+        options += [f"nAGQ = {min(_points(fit), MAX_POINTS)}", "control = careful"]
+        yield f"careful <- {CAREFUL_GLMER}"
     elif fit.whole.basis.redundant.any():
         options.append('control = glmmTMBControl(rank_check = "adjust")')
     function, part = ("glmer", "") if package == "lme4" else ("glmmTMB", "$cond")

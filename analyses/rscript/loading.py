@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from analyses.rscript.clean_csv import needs_marks
 from analyses.rscript.frame import ROW, Frame, parsed, suits_numbers
-from analyses.rscript.text import call, comment, stacked, string, vector
+from analyses.rscript.text import call, comment, string, vector
 from logitcore.data.table import Table
+
+MAX_AT_ONCE = 1_000  # Rscript parses an unfinished statement again for each further line
 
 
 def frame_of(table: Table) -> Frame:
@@ -25,15 +27,23 @@ def renaming_lines(frame: Frame) -> Iterator[str]:
 
 def inline_lines(frame: Frame) -> Iterator[str]:
     rows = frame.table.rows
-    in_a_run = rows.tolist() == list(range(rows[0], rows[0] + len(rows)))
-    columns = [f"{ROW} = " + (f"{rows[0]}:{rows[-1]}" if in_a_run else vector(map(str, rows), 2))]
+    yield f"d <- data.frame({ROW} = {rows[0]}:{rows[0] + len(rows) - 1})"
+    if rows[-1] - rows[0] >= len(rows):
+        yield from _assignments(f"d${ROW}", list(map(str, rows)))
     for name, column in frame.table.columns.items():
         found = column.categories
         literals = [*frame.literals(name, found.levels), "NA"]
-        cells = vector((literals[code] for code in found.codes.tolist()), 2)
-        columns.append(f"{frame.names[name]} = {cells}")
-    # data.frame() would take a column called row.names for an option.
-    yield f"d <- list2DF({stacked('list', columns)})"
+        yield from _assignments(frame.cells(name), [literals[c] for c in found.codes.tolist()])
+
+
+def _assignments(cells: str, values: list[str]) -> Iterator[str]:
+    if len(values) <= MAX_AT_ONCE:
+        yield f"{cells} <- {vector(values)}"
+        return
+    yield f"{cells} <- NA"
+    for start in range(0, len(values), MAX_AT_ONCE):
+        part = values[start : start + MAX_AT_ONCE]
+        yield f"{cells}[{start + 1}:{start + len(part)}] <- {vector(part)}"
 
 
 def file_lines(frame: Frame, path: str, every_column: list[str]) -> Iterator[str]:

@@ -81,9 +81,19 @@ def test_a_script_stops_when_its_file_has_lost_a_row(tmp_path):
         run_scripts(tmp_path)
 
 
+def test_a_long_table_with_gaps_is_written_out_in_parts(tmp_path):
+    notes = field_notes(1200).replace("\nbog;2;", "\n\nbog;2;")
+    steps = [step("drop_rows", rows=[1100])]
+    study = study_of(
+        notes, "alive ~ Site + cover", steps=steps, sections=SECTIONS, intervals="wald"
+    )
+    run_scripts(write_script(study, tmp_path))
+    assert_same_numbers(study, tmp_path)
+
+
 def test_a_lone_script_holds_only_the_columns_that_it_uses():
     script = r_script(study_of("plots.csv", "found ~ area", sections=SECTIONS))
-    assert "area = c(" in script
+    assert "d$area <- c(" in script
     assert "northing" not in script
 
 
