@@ -52,6 +52,7 @@ class Frame:
         return list(map(string, levels))
 
     def is_among(self, column: str, levels: Iterable[str]) -> str:
+        # Only the column's own values are known to be numerals, which are written unquoted.
         present = set(self.table.columns[column].categories.levels)
         literals = self.literals(column, (level for level in levels if level in present))
         if column in self.numeric and any(map(_LONG_FRACTION.search, literals)):

@@ -24,10 +24,11 @@ def write_script(study: Study, csv_path: str) -> str:
     columns = {name: column for name, column in study.as_read.columns.items() if name in used}
     frame = frame_of(replace(study.as_read, columns=columns))
     lines = [*_preamble(study, context, csv_path), heading("The data")]
+    notes = (d.text for d in study.as_read.decisions if not d.column or d.column in used)
     lines.append(
         comment(
             f"The columns of {study.file_name} that are used, as Logitweb read them. "
-            f"{ROW} is the row in that file. {' '.join(frame.table.notes)} {study.credit}"
+            f"{ROW} is the row in that file. {' '.join(notes)} {study.credit}"
         )
     )
     lines += renaming_lines(frame)

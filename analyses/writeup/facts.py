@@ -1,5 +1,6 @@
 """What a draft is written from, and the words that it uses for the user's columns."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,7 +57,11 @@ class Facts:
     @property
     def event(self) -> str:
         """Completes "the probability …"."""
-        return self.headline.text.split(" ", 3)[3].removeprefix("odds ")
+        event = self.headline.text.split(" ", 3)[3].removeprefix("odds ")
+        columns = sorted(self.spec.outcome.columns, key=len, reverse=True)
+        named = rf"(?<!\w)(?:{'|'.join(map(re.escape, columns))})(?!\w|, counted|, measured)"
+        # Only so many, since the event of a column called alive can be "alive" too.
+        return re.sub(named, lambda found: self.name(found[0]), event, count=len(columns))
 
     @property
     def estimation(self) -> str:

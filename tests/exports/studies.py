@@ -92,7 +92,7 @@ def step(kind, **fields):
 
 TIDYING = [
     step("rename", column="Site", name="site type"),
-    step("replace", column="site type", values=["marsh", "bog", "fen"], to="wet"),
+    step("replace", column="site type", values=["marsh", "bog"], to="wet"),
     step("reorder", column="site type", levels=["wood", "wet"]),
     step("replace", column="depth", values=["<0.5"], to="0.25"),
     step("replace", column="count", values=["6"], to=""),

@@ -62,18 +62,20 @@ def test_each_kind_of_model_is_described_and_its_citations_listed(name, phrases)
 
 
 def test_labels_units_steps_and_exclusions_are_used_without_the_data():
-    labels = {"depth": {"name": "water depth", "unit": "m"}}
+    labels = {"depth": {"name": "water depth", "unit": "m"}, "alive": {"name": "survival"}}
     view = {"labels": labels, "per": {"depth": 2}}
     study = study_of(field_notes(), "alive ~ depth", steps=TIDYING, sections=QUICK, view=view)
     text = text_of(replace(study, original=None, load_as_read=None))
     [row] = next(block for block in study.document.blocks if block.id == "odds_ratios").rows
+    assert "the probability that survival is 1" in text
     assert "The predictor was water depth (m)." in text
     assert "An increase of 2 m in water depth" in text
     assert f"odds ratio {ratio(row['estimate'])}, " in text
     assert "excluded the rows in which fate was “lost”" in text
     assert "dividing water depth into classes at 2.5 and 6" in text
     assert (
-        f"{study.prepared.columns['alive'].missing.sum()} rows in which alive was missing" in text
+        f"{study.prepared.columns['alive'].missing.sum()} rows in which survival was missing"
+        in text
     )
 
 

@@ -1,1 +1,3 @@
-test <- function(fall, df) data.frame(statistic = fall, df, p = pchisq(fall, df, lower.tail = FALSE))
+test <- function(fall, df) {
+  data.frame(statistic = fall, df, p = pchisq(fall, df, lower.tail = FALSE))
+}
