@@ -1,6 +1,7 @@
 """A typed table as Parquet, so that a file is read once and a model loads only its columns."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import IO, Literal
 
 import numpy as np
@@ -67,29 +68,28 @@ def load_table(
     except ValidationError:
         message = "Another version of Logitweb stored these data. Upload them again."
         raise Refusal(message, "file") from None
-    wanted = {i: c for i, c in enumerate(about.columns) if names is None or c.name in names}
-    fields = {f"{part}{position}" for position in wanted for part in ("text", "numbers")}
-    present = fields.intersection(schema.names)
-    stored = _read(parquet, ["rows", *present], positions)
+    # One field at a time, since each is copied once more on its way to NumPy.
+    read, fields = partial(_read, parquet, positions), set(schema.names)
     columns = {
         column.name: Column(
-            text=pd.Series(stored[f"text{i}"], dtype="str"),
-            numbers=stored[f"numbers{i}"].to_numpy() if f"numbers{i}" in present else None,
+            text=pd.Series(read(f"text{i}"), dtype="str"),
+            numbers=read(f"numbers{i}").to_numpy() if f"numbers{i}" in fields else None,
             **dict(column),
         )
-        for i, column in wanted.items()
+        for i, column in enumerate(about.columns)
+        if names is None or column.name in names
     }
-    rows = stored["rows"].to_numpy().astype(np.intp)
+    rows = read("rows").to_numpy().astype(np.intp)
     return Table(columns, rows, about.decisions, about.found, about.sheets)
 
 
-def _read(parquet: pq.ParquetFile, fields: list[str], positions: Ints | None) -> pa.Table:
+def _read(parquet: pq.ParquetFile, positions: Ints | None, field: str) -> pa.ChunkedArray:
     # Arrow's threads can outlive a Python file object and hang the interpreter as it exits.
     if positions is None:
-        return parquet.read(fields, use_threads=False)
+        return parquet.read([field], use_threads=False)[field]
     groups, offsets = np.divmod(positions, parquet.metadata.row_group(0).num_rows)
     pieces = [
-        parquet.read_row_group(group, fields, use_threads=False).take(offsets[groups == group])
+        parquet.read_row_group(group, [field], use_threads=False).take(offsets[groups == group])
         for group in np.unique(groups).tolist()
     ]
-    return pa.concat_tables(pieces).take(np.argsort(np.argsort(groups, kind="stable")))
+    return pa.concat_tables(pieces)[field].take(np.argsort(np.argsort(groups, kind="stable")))

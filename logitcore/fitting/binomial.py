@@ -22,6 +22,13 @@ STATSMODELS_LINKS = {
 }
 
 
+class _FullRankModel(GLM):  # type: ignore[misc]
+    def initialize(self) -> None:
+        """As GLM's, without a decomposition to find a rank that we know."""
+        self.wnobs, rank = self.exog.shape
+        self.df_model, self.df_resid = rank - 1, self.wnobs - rank
+
+
 def finite_surface(survey: Survey) -> tuple[Surface, Floats]:
     """The surface without the separated patterns, and its summit."""
     surface, separated = survey.surface, survey.separated
@@ -33,6 +40,8 @@ def finite_surface(survey: Survey) -> tuple[Surface, Floats]:
             "is finite. Use fewer predictors, or a plain logit model with Firth's method.",
             "model",
         )
+    if survey.at_summit:
+        return surface, survey.start
     start = None if separated.any() else survey.start
     return surface, find_summit(surface.likelihood, surface.successes, start)
 
@@ -54,7 +63,9 @@ def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:
     family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
     outcomes = np.column_stack([successes, likelihood.trials - successes])
     with warnings.catch_warnings(action="ignore", category=ModelWarning), np.errstate(all="ignore"):
-        model = GLM(outcomes, likelihood.matrix * scale, family, likelihood.offset, hasconst=True)
+        model = _FullRankModel(
+            outcomes, likelihood.matrix * scale, family, likelihood.offset, hasconst=True
+        )
         result = model.fit(summit / scale, method="newton", cov_type="eim", skip_hessian=True)
     if not (np.abs(result.params - summit / scale) < AGREEMENT * result.bse).all():
         raise not_converged()

@@ -1,5 +1,6 @@
 """Firth's (1993) penalised likelihood, whose estimates stay finite under separation."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,9 @@ class PenalisedLikelihood(Likelihood):
     def deviance(self, positions: Floats, successes: Floats) -> Floats:
         penalty = np.linalg.slogdet(self.information(positions)).logabsdet
         return super().deviance(positions, successes) - penalty
+
+    def _blocks(self, positions: Floats, successes: Floats) -> Iterator[tuple[Likelihood, Floats]]:
+        yield self, successes  # a leverage depends on every row
 
     def _working(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         success, failure = self.link.chances(self.eta(positions))

@@ -38,6 +38,10 @@ class Surface:
         """By pattern, and zero where the model has none."""
         return self.likelihood.eta(np.zeros(self.basis.rank))
 
+    @cached_property
+    def flat_start(self) -> Floats:
+        return self.likelihood.flat_start(self.successes)
+
 
 def find_summit(likelihood: Likelihood, successes: Floats, start: Floats | None = None) -> Floats:
     start = likelihood.flat_start(successes) if start is None else start
@@ -169,6 +173,11 @@ class Fit:
             surface.likelihood, surface.successes, self.position, self.covariance, self.scale
         )
 
+    @cached_property
+    def profiled(self) -> dict[bytes, float]:
+        """The distances that profiles have found so far, by direction and cutoff."""
+        return {}
+
     def eta_variances(self) -> tuple[Floats, Floats]:
         """By pattern on the surface, unscaled: that of the fitted value, and of its fixed part."""
         variances = self.surface.likelihood.variances(self.covariance[None] / self.scale)[0]
@@ -182,7 +191,7 @@ class Fit:
         likelihood, successes = self.whole.likelihood, self.whole.successes[None]
         if self.has_infinite_estimates and directions.shape[1] == self.rank:
             return deviance_terms(successes, likelihood.trials, self.link.chances(self.eta)).sum()
-        start = likelihood.flat_start(self.whole.successes) @ directions @ directions.T
+        start = self.whole.flat_start @ directions @ directions.T
         if not self.separated.any():
             # The maximum of the quadratic approximation is usually one step from the answer.
             information = directions.T @ np.linalg.inv(self.covariance)

@@ -10,6 +10,8 @@ from logitcore.arrays import Floats
 from logitcore.fitting.likelihood import Likelihood
 from logitcore.fitting.newton import Solution, chunks, maximise
 
+SHARED_PASS = 12  # positions that are worth evaluating in one pass over a long table
+
 
 class Landscape(Protocol):
     """Positions start with the fixed effects, and may go on to other parameters."""
@@ -40,7 +42,7 @@ class PlainLandscape:
         return self.likelihood.deviance(self.position[None], self.successes[None])[0]
 
     def rises(self, positions: Floats) -> Floats:
-        parts = chunks(self.likelihood, len(positions), at_least=4)
+        parts = chunks(self.likelihood, len(positions), at_least=SHARED_PASS)
         deviances = [self.likelihood.deviance(positions[p], self.successes[None]) for p in parts]
         return (np.concatenate(deviances) - self._lowest) / self.scale
 

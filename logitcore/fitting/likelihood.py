@@ -4,6 +4,7 @@ Arrays are (batch, rank) for positions and (batch, patterns) for successes. Eith
 batch of one, which is then shared.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,10 +12,12 @@ import numpy as np
 
 from logitcore.arrays import Flags, Floats, Ints
 from logitcore.fitting.links import LOGIT, Link
-from logitcore.fitting.pointwise import derivatives, safe_weights
+from logitcore.fitting.pointwise import derivatives, log_kernel, safe_weights
 
 MAX_PAIR_CELLS = 4_000_000
 BLOCK_CELLS = 100_000
+CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
+LONG_TABLE = 20_000  # patterns
 
 
 def deviance_terms(successes: Floats, trials: Floats, chances: tuple[Floats, Floats]) -> Floats:
@@ -56,7 +59,13 @@ class Likelihood:
 
     def deviance(self, positions: Floats, successes: Floats) -> Floats:
         """What the solver minimises."""
+        parts = (b._deviance(positions, s) for b, s in self._blocks(positions, successes))
+        return sum(parts, np.zeros(1))
+
+    def _deviance(self, positions: Floats, successes: Floats) -> Floats:
         eta = self.eta(positions)
+        if self.link is LOGIT and (self.trials == 1).all():  # then a perfect fit has no deviance
+            return -2 * log_kernel(LOGIT, eta, successes, self.trials).sum(axis=1)
         bounded = self.link.bounded(eta)
         chances = self.link.tails(bounded)
         terms = deviance_terms(successes, self.trials, chances)
@@ -66,17 +75,37 @@ class Likelihood:
             terms += 2 * misfits * self.link.density(bounded) / np.minimum(*chances) * abs(beyond)
         return terms.sum(axis=1)
 
+    def _blocks(
+        self, positions: Floats, successes: Floats
+    ) -> Iterator[tuple["Likelihood", Floats]]:
+        """A long table in pieces whose arrays stay in the processor's cache."""
+        if len(self.trials) <= LONG_TABLE:
+            yield self, successes
+            return
+        height = max(CHUNK_CELLS // max(len(positions), len(successes), 8), 500)
+        for start in range(0, len(self.trials), height):
+            rows = slice(start, start + height)
+            offset = None if self.offset is None else self.offset[rows]
+            yield (
+                Likelihood(self.matrix[rows], self.trials[rows], self.link, offset),
+                successes[:, rows],
+            )
+
     def information(self, positions: Floats) -> Floats:
         """Fisher's expected information, from which R takes its standard errors."""
         return self.gram(self.trials * self.link.information(self.eta(positions)))
 
     def score(self, positions: Floats, successes: Floats) -> Floats:
-        return self._working(positions, successes)[0] @ self.matrix
+        blocks = self._blocks(positions, successes)
+        return sum((b._working(positions, s)[0] @ b.matrix for b, s in blocks), np.zeros(1))
 
     def slopes(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         """The score (batch, rank) and the curvature (batch, rank, rank) for a Newton step."""
-        residuals, weights = self._working(positions, successes)
-        return residuals @ self.matrix, self.gram(weights)
+        score, curvature = np.zeros(1), np.zeros(1)
+        for block, own in self._blocks(positions, successes):
+            residuals, weights = block._working(positions, own)
+            score, curvature = score + residuals @ block.matrix, curvature + block.gram(weights)
+        return score, curvature
 
     def _working(self, positions: Floats, successes: Floats) -> tuple[Floats, Floats]:
         """The slope and the curvature of each pattern's likelihood in its linear predictor."""

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitcore.arrays import Flags, Floats, Ints
-from logitcore.fitting.likelihood import Likelihood
+from logitcore.fitting.likelihood import CHUNK_CELLS, Likelihood
 
 MAX_STEPS = 300
 PATIENT_STEPS = 100  # then the tolerance eases, for separated data that creep towards their limit
 MAX_SHRINKS = 30
 ROUNDING = 1e-14
-CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
 MAX_HESSIAN_CELLS = 2_000_000
 RIDGE = 1e-14  # keeps separated replicates solvable; the information is of order one
 

@@ -25,6 +25,7 @@ class Survey:
     surface: Surface
     separated: Flags
     start: Floats  # on the surface: as near as it comes to the logit fit
+    at_summit: bool  # which is the fit itself
 
 
 def survey_design(design: Design, link: Link) -> Survey:
@@ -42,7 +43,7 @@ def survey_design(design: Design, link: Link) -> Survey:
         position = surface.likelihood.nearest(
             LOGIT.probability(logit.eta(position)).clip(0.02, 0.98)
         )
-    return Survey(design, surface, separated, position)
+    return Survey(design, surface, separated, position, plain and converged and not separated.any())
 
 
 def _separated_patterns(

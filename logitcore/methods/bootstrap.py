@@ -7,7 +7,7 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
-from logitcore.fitting.newton import CHUNK_CELLS
+from logitcore.fitting.likelihood import CHUNK_CELLS
 from logitcore.methods.goodness import fit_statistics, observed_statistics
 from logitcore.runner import Runner
 

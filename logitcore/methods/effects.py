@@ -175,7 +175,7 @@ def _slope(variable: Variable, values: Floats, trials: Floats, per: float | None
             multiplier = min(steps, key=lambda m: abs(math.log(steps[m] / spread)))
             return Slope(1, steps[multiplier], column, multiplier)
     # Half an egg is no step that anyone could take.
-    return Slope(1, max(round_step(spread), 0 if (values % 1).any() else 1))
+    return Slope(1, max(round_step(spread), 0 if (values != np.floor(values)).any() else 1))
 
 
 def _span_effects(

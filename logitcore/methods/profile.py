@@ -4,7 +4,7 @@ import numpy as np
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
-from logitcore.fitting.landscape import Landscape, PlainLandscape
+from logitcore.fitting.landscape import SHARED_PASS, Landscape, PlainLandscape
 from logitcore.fitting.newton import chunks
 
 MAX_CHORD_STEPS = 25
@@ -14,19 +14,35 @@ CLOSE_ENOUGH = 1e-5  # in the root of the deviance; the last Newton step squares
 
 
 def profile_limits(fit: Fit, weights: Floats, cutoffs: Floats) -> tuple[Floats, Floats]:
-    """Where the deviance has risen by its cutoff squared, for combinations of the position."""
+    """Where the deviance has risen by its cutoff squared, for combinations of the position.
+
+    Sentences, figures and tables ask about the same directions, in steps of different sizes.
+    """
+    lengths = np.linalg.norm(weights, axis=1)
+    directions = np.vstack([-weights, weights]) / np.tile(lengths, 2)[:, None]
+    questions = np.column_stack([directions, np.tile(cutoffs, 2)])
+    keys = [row.tobytes() for row in questions.round(12) + 0.0]
+    if new := {
+        key: row for key, row in zip(keys, questions, strict=True) if key not in fit.profiled
+    }:
+        asked = np.array(list(new.values()))
+        fit.profiled.update(zip(new, _distances(fit, asked[:, :-1], asked[:, -1]), strict=True))
+    below, above = np.reshape([fit.profiled[key] for key in keys], (2, -1)) * lengths
+    estimates = weights @ fit.position
+    return estimates - below, estimates + above
+
+
+def _distances(fit: Fit, directions: Floats, cutoffs: Floats) -> Floats:
     landscape = fit.landscape
-    padded = np.pad(weights, [(0, 0), (0, len(landscape.position) - len(fit.position))])
-    signed, cutoffs = np.vstack([-padded, padded]), np.tile(cutoffs, 2)
+    signed = np.pad(directions, [(0, 0), (0, len(landscape.position) - len(fit.position))])
     distances = np.full(len(signed), np.nan)
     # A penalty's slope needs the Hessian, which is what chords avoid.
     if isinstance(landscape, PlainLandscape) and not fit.penalised:
-        for part in chunks(landscape.likelihood, len(signed), at_least=4):
+        for part in chunks(landscape.likelihood, len(signed), at_least=SHARED_PASS):
             distances[part] = _by_chords(landscape, signed[part], cutoffs[part])
     if (hard := np.isnan(distances)).any():
         distances[hard] = distances_to(landscape, signed[hard], cutoffs[hard])
-    estimates = weights @ fit.position
-    return estimates - distances[: len(weights)], estimates + distances[len(weights) :]
+    return distances
 
 
 def _tangents(landscape: Landscape, signed: Floats) -> tuple[Floats, Floats]:

@@ -84,8 +84,10 @@ class Design:
 
     @cached_property
     def _columns(self) -> Floats:
-        first = self.patterns.first
-        return self.recipe.matrix({t: v[first] for t, v in self.values.items()}, len(first))
+        first, values = self.patterns.first, self.values
+        if len(first) < len(self.rows):
+            values = {text: column[first] for text, column in values.items()}
+        return self.recipe.matrix(values, len(first))
 
     @property
     def matrix(self) -> Floats:
@@ -152,12 +154,12 @@ def build_design(table: Table, spec: Spec, among: Flags | None = None) -> Design
         reasons = listed(f"{why} in {counted(len(rows), 'row')}" for why, rows in left_out.items())
         raise Refusal(f"No row is complete: {reasons}. Leave out such a column.", "predictors")
 
-    counts = count_outcome(table, spec.outcome, kept)
+    counts = count_outcome(table, spec.outcome, kept, spec.view.name_of)
     _require_variation(counts)
     if (empty := counts.trials == 0).any():
         left_out["there are no trials"] = table.rows[kept][empty]
         kept[np.flatnonzero(kept)[empty]] = False
-        counts = count_outcome(table, spec.outcome, kept)
+        counts = count_outcome(table, spec.outcome, kept, spec.view.name_of)
 
     learnt = {text: learn_variable(text, table, kept, spec) for text in spec.variables}
     values = {text: column for text, (_, column) in learnt.items()}

@@ -1,6 +1,6 @@
 """Every form of outcome becomes successes out of trials."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,10 +59,12 @@ def out_of_trials(table: Table, outcome: Outcome, trials: str) -> Outcome:
     return outcome.replace(form="proportion" if is_share else "trials", partner=str(Name(trials)))
 
 
-def count_outcome(table: Table, outcome: Outcome, kept: Flags) -> Counts:
-    """Counts for the kept rows."""
+def count_outcome(
+    table: Table, outcome: Outcome, kept: Flags, name_of: Callable[[str], str] = str
+) -> Counts:
+    """Counts for the kept rows. `name_of` gives a column's label, for describing them."""
     if outcome.form == "binary":
-        return _binary(table, outcome, kept)
+        return _binary(table, outcome, kept, name_of)
     rows = table.rows[kept]
     first, second = (
         computed(table, parse_expression(text), kept, "outcome")[kept]
@@ -73,10 +75,11 @@ def count_outcome(table: Table, outcome: Outcome, kept: Flags) -> Counts:
         raise Refusal(f"{name} is chosen twice. Choose two different columns.", "outcome")
     second = _whole(second, partner, rows)
     if outcome.form == "proportion":
-        return _proportion(first, second, name, partner, rows)
+        return _proportion(first, second, name_of(name), name_of(partner), rows)
     first = _whole(first, name, rows)
     if outcome.form == "failures":
-        return Counts(first, first + second, f"of {name} rather than {partner}", name)
+        event = f"of {name_of(name)} rather than {name_of(partner)}"
+        return Counts(first, first + second, event, name_of(name))
     if len(over := np.flatnonzero(first > second)):
         at = over[0]
         raise Refusal(
@@ -85,7 +88,8 @@ def count_outcome(table: Table, outcome: Outcome, kept: Flags) -> Counts:
             "correct the row, or check that these are the right columns.",
             "outcome",
         )
-    return Counts(first, second, f"of success, counted as {name} out of {partner}", name)
+    event = f"of success, counted as {name_of(name)} out of {name_of(partner)}"
+    return Counts(first, second, event, name_of(name))
 
 
 def _whole(values: Floats, name: str, rows: Ints) -> Floats:
@@ -135,7 +139,7 @@ def _proportion(shares: Floats, trials: Floats, name: str, partner: str, rows: I
     return Counts(successes, trials, event, f"success ({name})", note if rounded else "")
 
 
-def _binary(table: Table, outcome: Outcome, kept: Flags) -> Counts:
+def _binary(table: Table, outcome: Outcome, kept: Flags, name_of: Callable[[str], str]) -> Counts:
     expression = parse_expression(outcome.response)
     name = label(str(unwrapped(expression, "I")))
     if isinstance(expression, Name) and table.columns[expression.column].numbers is None:
@@ -151,6 +155,7 @@ def _binary(table: Table, outcome: Outcome, kept: Flags) -> Counts:
     _require_two_values(levels, codes, name, table.rows[kept])
     event = _event(levels, outcome.event, name)
     successes = (codes == levels.index(event)).astype(float)
+    name = name_of(name)
     return Counts(successes, np.ones(len(codes)), f"that {name} is {event}", f"{name} = {event}")
 
 

@@ -63,14 +63,15 @@ class Predictor:
 
 
 def is_two_valued(values: Floats) -> bool:
-    return bool(np.isin(values, [values.min(), values.max()]).all())
+    return bool(((values == values.min()) | (values == values.max())).all())
 
 
 def spread_of(values: Floats, trials: Floats) -> float:
     """The standard deviation over trials, so that grouping the rows does not change it."""
     if values.min() == values.max():
         return 0.0
-    return float(np.sqrt(np.cov(values, aweights=trials, ddof=0)))
+    centred = values - values @ trials / trials.sum()
+    return float(np.sqrt(centred * trials @ centred / trials.sum()))
 
 
 class PredictorSpace:
@@ -106,7 +107,13 @@ class PredictorSpace:
                 return Predictor(name, design.values[text], design.counts.trials, levels, variables)
         numbers = design.table.columns[name].numbers
         assert numbers is not None
-        return Predictor(name, numbers[design.kept], design.counts.trials, (), variables)
+        return Predictor(
+            name,
+            numbers if design.kept.all() else numbers[design.kept],
+            design.counts.trials,
+            (),
+            variables,
+        )
 
     def values(self, points: list[Point]) -> dict[str, Floats]:
         """Each variable at each point. A predictor that a point leaves out is at its typical."""

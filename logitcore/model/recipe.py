@@ -72,7 +72,8 @@ class Recipe:
     @np.errstate(all="ignore")
     def matrix(self, values: Values, rows: int) -> Floats:
         """The model's columns, then one for each offset, whose coefficient is fixed at 1."""
-        matrix = np.ones((rows, len(self.names) + len(self.offsets)), order="F")
+        matrix = np.empty((rows, len(self.names) + len(self.offsets)), order="F")
+        matrix[:, : self.intercept] = 1
         for place, text in enumerate(self.offsets, len(self.names)):
             matrix[:, place] = values[text]
         for coding, columns in zip(self.codings, self.term_columns.values(), strict=True):

@@ -92,6 +92,9 @@ class View(Frozen):
     at: dict[str, str] = {}  # the calculator's values, by predictor or by the key of a grouping
     level: float = Field(default=0.5, gt=0, lt=1)  # the probability of the effective dose
 
+    def name_of(self, column: str) -> str:
+        return self.labels.get(column, Label()).name or column
+
 
 class Checkup(Frozen):
     """The columns that say where and when each row was observed."""

@@ -107,7 +107,7 @@ def learn_variable(text: str, table: Table, kept: Flags, spec: Spec) -> tuple[Va
         return Variable(text, source, shape=shape), values[kept]
     if is_comparison(source) and not is_offset(text):
         return _category(text, source, Categories(TRUTH_LEVELS, values[kept].astype(np.intp)), "")
-    return Variable(text, source), values[kept]
+    return Variable(text, source), values if kept.all() else values[kept]
 
 
 def _category(

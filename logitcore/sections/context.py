@@ -97,7 +97,7 @@ class Context:
 
     def name_of(self, column: str) -> str:
         """For sentences and titles."""
-        return self.spec.view.labels.get(column, Label()).name or column
+        return self.spec.view.name_of(column)
 
     def with_unit(self, column: str, amount: str) -> str:
         return f"{amount} {self.spec.view.labels.get(column, Label()).unit}".rstrip()

@@ -165,7 +165,7 @@ class MarginalFit(Fit):
         directions = block_diag(fixed, np.eye(len(self.spreads)) if spreads is None else spreads)
         own = self.position
         if self.has_infinite_estimates:
-            own = self.whole.likelihood.flat_start(self.whole.successes)
+            own = self.whole.flat_start
         start = nudged(np.r_[own / self.whole.unit, self.spreads], self.rank)
         with np.errstate(all="ignore"):
             return minimise(

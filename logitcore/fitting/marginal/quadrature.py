@@ -8,8 +8,8 @@ from scipy import sparse
 from scipy.special import roots_hermitenorm
 
 from logitcore.arrays import Floats, Ints
+from logitcore.fitting.likelihood import CHUNK_CELLS
 from logitcore.fitting.marginal.objective import MAX_MODE_STEPS, Evaluation, Objective, damping
-from logitcore.fitting.newton import CHUNK_CELLS
 from logitcore.fitting.pointwise import derivatives, log_kernel, safe_weights, weight_slopes
 
 MAX_DENSE_CELLS = 8_000
