@@ -17,12 +17,10 @@ from labs.models import Lab, User
 from logitcore.data.limits import check_file_size
 from logitcore.data.options import Reading
 from logitcore.data.table import Table
-from logitcore.errors import Refusal
-from logitcore.model.changes import describe_change, with_renamed_columns
+from logitcore.model.changes import describe_change
 from logitcore.model.formula import write_formula
 from logitcore.model.spec import Label, Spec
 from logitcore.preparation.steps import Steps
-from logitcore.wording import listed, quoted
 
 
 def _digest(file: "File[Any]") -> str:
@@ -92,6 +90,7 @@ def add_dataset(
 
 @transaction.atomic
 def add_analysis(version: Version, author: User, title: str, spec: Spec) -> Run:
+    Dataset.objects.filter(pk=version.dataset_id).update(binned_at=None)
     analysis = Analysis.objects.create(
         lab_id=version.lab_id, dataset_id=version.dataset_id, author=author, title=title[:200]
     )
@@ -145,24 +144,3 @@ def set_label(dataset: Dataset, author: User, column: str, label: Label) -> None
     for analysis in dataset.analyses.filter(binned_at=None).select_related("latest__version"):
         if (run := analysis.latest) and column in run.spec.columns:
             add_run(analysis, author, run.spec, run.version, change=f"labelled {column}")
-
-
-def rerun(analysis: Analysis, author: User, version: Version) -> Run:
-    """The analysis as it stands, on another version of its data."""
-    assert analysis.latest
-    old, new = analysis.latest.version.overview, version.overview
-    named = {column.origin: column.name for column in new.columns if column.origin}
-    names = {c.name: named[c.origin] for c in old.columns if c.origin in named}
-    spec = with_renamed_columns(analysis.latest.spec, names)
-    if lost := [name for name in spec.columns if name not in new.by_name]:
-        raise Refusal(
-            f"{quoted(analysis.title)} was not rerun: the data no longer have {listed(lost)}.",
-            "file",
-        )
-    references = {
-        name: level
-        for name, level in spec.references.items()
-        if name in new.by_name and level in new.by_name[name].levels
-    }
-    spec = spec.replace(references=references, view=spec.view.replace(without=()))
-    return add_run(analysis, author, spec, version, change="reran it on newer data")

@@ -51,6 +51,9 @@ class ValueForm(forms.Form):
 
 
 class ReadingForm(ValueForm):
+    sheet = forms.CharField(
+        label="Sheet, in a workbook", max_length=200, required=False, strip=False
+    )
     separator = _choice("Separator", SEPARATORS)
     encoding = _choice("Encoding", ENCODINGS)
     first_row = forms.IntegerField(label="First row, with the names", min_value=1, required=False)
@@ -58,13 +61,14 @@ class ReadingForm(ValueForm):
     last_row = forms.IntegerField(label="Last row", min_value=1, required=False)
     keep_rows = _switch("Keep rows that look like comments or totals")
     keep_row_names = _switch("Keep a first column of row numbers")
-    field_order = ["first_row", "name_rows", "last_row", "separator", "encoding"]
+    field_order = ["sheet", "first_row", "name_rows", "last_row", "separator", "encoding"]
 
     def __init__(self, posted: Any, chosen: Reading, found: Reading | None) -> None:
         """Beside "Automatic" stands what the reader found."""
         super().__init__(posted, chosen)
         if found is None:
             return
+        self.fields["sheet"].widget = forms.HiddenInput()  # it has buttons of its own
         for name in ("first_row", "last_row"):
             self.fields[name].widget.attrs["placeholder"] = f"Automatic ({getattr(found, name)})"
         lists: dict[str, dict[Any, str]]
@@ -88,7 +92,14 @@ class ColumnReadingForm(ValueForm):
     kind = _choice("Holds", {"number": "Numbers", "category": "Categories"})
     spellings = _choice("“Oak”, “OAK” and “oak.”", {"together": "One level", "apart": "Different"})
     dates = _choice(
-        "Dates", {"dmy": "Day first", "mdy": "Month first", "ymd": "Year first", "text": "As text"}
+        "Dates",
+        {
+            "dmy": "Day first",
+            "mdy": "Month first",
+            "ymd": "Year first",
+            "swapped": "Half were swapped",
+            "text": "As text",
+        },
     )
     only_blanks = _switch("NA is a real code: only blanks are missing")
     whole_percent = _switch("45% is 45, not 0.45")

@@ -12,7 +12,8 @@ from logitcore.data.layout import column_name
 from logitcore.data.levels import tidied
 from logitcore.errors import Refusal
 from logitcore.model.syntax import parse_expression
-from logitcore.preparation.steps import STEPS, Reorder, Steps
+from logitcore.preparation.describing import values_named
+from logitcore.preparation.steps import STEPS, DropRows, Pool, Reorder, Steps
 from logitcore.wording import quoted
 
 MAX_ROWS_TYPED = 10_000
@@ -41,6 +42,24 @@ def with_step(steps: Steps, posted: QueryDict, overview: Overview) -> Steps:
         field = next((str(part) for part in fault["loc"][2:]), "steps")
         advice = f"First {_CAPTIONS[field]}." if field in _CAPTIONS else ""
         raise Refusal(advice or f"Check the {field}. {fault['msg']}.", "file") from None
+
+
+def without_step(steps: Steps, posted: QueryDict) -> Steps:
+    """Without one step or, where the form names one, without one of its values."""
+    place, _, value = str(posted.get("step")).partition("\t")
+    for index, step in enumerate(steps):
+        if str(index + 1) != place:
+            continue
+        later = steps[index + 1 :]
+        if isinstance(step, Pool) and any(isinstance(other, DropRows) for other in later):
+            raise Refusal("A later step leaves out pooled rows. Undo that one first.", "file")
+        if value and (rest := [other for other in values_named(step) if other != value]):
+            later = (
+                step.replace(**{"levels" if isinstance(step, Reorder) else "values": rest}),
+                *later,
+            )
+        return steps[:index] + later
+    return steps
 
 
 def _fields(posted: QueryDict) -> Fields:

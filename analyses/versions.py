@@ -2,7 +2,6 @@
 
 import hashlib
 
-import numpy as np
 from django.core.files.base import ContentFile
 from django.utils import timezone
 from pydantic import BaseModel
@@ -12,15 +11,13 @@ from analyses.models import Dataset, Job, Upload, Version
 from analyses.models.base import store
 from analyses.overview import describe
 from labs.models import User
-from logitcore.data.differences import row_digests
 from logitcore.data.options import Reading
 from logitcore.data.reading import read_table
 from logitcore.data.storage import dump_table
 from logitcore.data.table import Table
-from logitcore.errors import Refusal
 from logitcore.preparation import prepare
-from logitcore.preparation.describing import describe_step
-from logitcore.preparation.steps import STEPS, DropRows, Steps
+from logitcore.preparation.carrying import check_carries_over
+from logitcore.preparation.steps import STEPS, Steps
 from logitcore.runner import Runner
 from logitcore.wording import counted
 
@@ -75,7 +72,11 @@ def choose(version: Version) -> None:
 
 def perform(job: Job, runner: Runner) -> str:
     assert job.version
-    _check_rows_left_out(job.version)
+    version, current = job.version, job.version.dataset.current
+    if current and current.upload_id != version.upload_id:
+        old, new = (make_table(each.as_read or each) for each in (current, version))
+        same_end = version.reading.last_row == current.reading.last_row != 0
+        check_carries_over(old, new, version.steps, same_end)
     make_table(job.version)
     _adopt(job.version)
     return ""
@@ -97,26 +98,6 @@ def make_table(version: Version, given: Table | None = None) -> Table:
         version.table.delete(save=False)
         version.refresh_from_db()
     return table
-
-
-def _check_rows_left_out(version: Version) -> None:
-    """In a corrected file, the same row number can be another observation."""
-    current = version.dataset.current
-    if not (version.as_read and current and current.as_read) or current.upload == version.upload:
-        return
-    for place, step in enumerate(version.steps, 1):
-        if isinstance(step, DropRows):
-            old, new = (
-                t.where(np.isin(t.rows, step.rows))
-                for t in (current.as_read.load(), make_table(version.as_read))
-            )
-            shared = [name for name in new.columns if name in old.columns]
-            if not np.array_equal(row_digests(old, shared), row_digests(new, shared)):
-                raise Refusal(
-                    f"Step {place} ({describe_step(step)}) would now leave out other values than "
-                    "it did. Remove it, and then choose the rows again.",
-                    "file",
-                )
 
 
 def _adopt(version: Version) -> None:

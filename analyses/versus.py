@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from logitcore.document import Block, Column, Document, Headline, Table
+from logitcore.document import Block, Column, Document, Headline, Notice, Table
 
 ALPHA = 0.05
 
@@ -13,7 +13,17 @@ def _rows(document: Document, table: str) -> list[dict[str, Any]]:
 
 
 def _event(document: Document) -> str:
-    return next(block.text for block in document.blocks if isinstance(block, Headline))
+    return next(f"{block.text}." for block in document.blocks if isinstance(block, Headline))
+
+
+def _references(document: Document) -> str:
+    notes = (
+        n
+        for b in document.blocks
+        if isinstance(b, Table) and b.id == "coefficients"
+        for n in b.notes
+    )
+    return next((note.partition(": ")[2] for note in notes if note.startswith("Reference")), "")
 
 
 def _remark(before: dict[str, Any], after: dict[str, Any]) -> str:
@@ -30,8 +40,10 @@ def side_by_side(before: Document, after: Document, name: str) -> Iterator[Block
     old, new = ({row["term"]: row for row in _rows(d, "coefficients")} for d in (before, after))
     was, now = (_rows(document, "summary")[0]["rows"] for document in (before, after))
     notes = [f"Rows used: {was:,} before and {now:,} after."]
-    if _event(before) != _event(after):
-        notes.append(f"The outcomes differ. Before: {_event(before)}. After: {_event(after)}.")
+    for what, read in (("outcomes", _event), ("reference levels", _references)):
+        if read(before) and read(after) and read(before) != read(after):
+            text = f"The {what} differ, and with them what coefficients mean. Before: {read(before)} After: {read(after)}"
+            yield Notice(id=f"{name}-{read.__name__}", level="caution", text=text)
     measures = {"estimate": ("Estimate", "number"), "se": ("SE", "number"), "p": ("p", "p")}
     yield Table(
         id=name,

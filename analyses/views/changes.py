@@ -10,9 +10,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 
-from analyses import exploring, library
+from analyses import exploring
 from analyses.models import Analysis, Dataset, Run, Version
 from analyses.render.html import Shown
+from analyses.reruns import rerun
 from analyses.results import gather
 from analyses.versus import side_by_side
 from analyses.views.exploring import answered
@@ -99,9 +100,7 @@ def _rerun(request: MemberRequest, analysis: Analysis) -> Run | None:
     assert current and analysis.latest
     try:
         return (
-            None
-            if analysis.latest.version == current
-            else library.rerun(analysis, request.user, current)
+            None if analysis.latest.version == current else rerun(analysis, request.user, current)
         )
     except Refusal as refusal:
         messages.error(request, refusal.message)

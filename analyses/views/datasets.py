@@ -90,7 +90,7 @@ def column(request: MemberRequest, version: Version) -> dict[str, Any] | HttpRes
 
 @data_page("prepare")
 def prepare(request: MemberRequest, version: Version) -> dict[str, Any]:
-    return {"steps": list(map(describe_step, version.steps))}
+    return {"steps": [(describe_step(step), ()) for step in version.steps]}
 
 
 @data_page("versions")

@@ -16,7 +16,7 @@ from pydantic import ValidationError
 from analyses import library, versions
 from analyses.models import Dataset, Job, Version
 from analyses.reading_forms import ColumnReadingForm, ReadingForm
-from analyses.step_forms import with_step
+from analyses.step_forms import with_step, without_step
 from analyses.views.datasets import TABS, TYPED
 from analyses.views.uploads import change_to
 from labs.access import MemberRequest, View, requires
@@ -48,6 +48,9 @@ def data_change(change: Change) -> View:
             text = "The data have changed since that page was drawn, so nothing was done."
             messages.error(request, f"{text} This is how they are now.")
             return redirect(dataset)
+        if (wanted := dataset.wanted) and wanted != version and versions.job_for(wanted).pending:
+            messages.error(request, "Another change is still under way, so yours was not made.")
+            return redirect("waiting", dataset.pk)
         try:
             return change(request, version)
         except Refusal as refusal:
@@ -74,16 +77,16 @@ def add_step(request: MemberRequest, version: Version) -> HttpResponse:
         raise Refusal(job.message, "file")
     if steps != version.steps:
         step, labels = steps[-1], version.dataset.labels
-        if isinstance(step, Rename) and step.column in labels:
-            library.set_label(version.dataset, request.user, step.name, labels[step.column])
+        if name := getattr(step, "name", ""):  # which may have been another column's
+            label = labels.get(step.column) if isinstance(step, Rename) else None
+            library.set_label(version.dataset, request.user, name, label or Label())
         messages.success(request, f"Step {len(steps)}: {describe_step(step)}.")
     return response
 
 
 @data_change
 def undo_step(request: MemberRequest, version: Version) -> HttpResponse:
-    kept = (s for place, s in enumerate(version.steps, 1) if str(place) != request.POST.get("step"))
-    wanted = _revised(request, version, version.reading, tuple(kept))
+    wanted = _revised(request, version, version.reading, without_step(version.steps, request.POST))
     return change_to(wanted, _back(request, version))
 
 

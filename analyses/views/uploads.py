@@ -20,7 +20,7 @@ from labs.access import MemberRequest, requires
 from labs.models import Lab, Role
 from logitcore.data.options import Reading
 from logitcore.errors import Refusal
-from logitcore.preparation.describing import describe_step
+from logitcore.preparation.describing import describe_step, values_named
 
 PATIENCE = 2.0  # seconds; most tables are ready within it, and then need no waiting page
 DRAFT_LIFE = timedelta(days=1)
@@ -73,7 +73,7 @@ def correct(request: MemberRequest, dataset: Dataset) -> HttpResponse:
         if not (current := dataset.current):
             raise Http404
         stored = library.add_upload(dataset, request.user, file)
-        reading = current.reading.replace(last_row=0)  # or added rows would be lost
+        reading = current.reading.replace(sheet=current.overview.sheet)
         version = versions.version_of(stored, request.user, reading, current.steps)
         return change_to(version, dataset.get_absolute_url())
 
@@ -89,7 +89,7 @@ def waiting(request: MemberRequest, dataset: Dataset) -> HttpResponse:
         "dataset": dataset,
         "version": wanted,
         "job": versions.job_for(wanted),
-        "steps": list(map(describe_step, wanted.steps)),
+        "steps": [(describe_step(step), values_named(step)) for step in wanted.steps],
         "form": ReadingForm(None, wanted.reading, None),
     }
     return render(request, "analyses/data/waiting.html", context)

@@ -12,7 +12,12 @@ from logitcore.data.options import Decision, Notes, Reading
 from logitcore.errors import Refusal
 from logitcore.wording import quoted, row_list
 
-_SUMMARY_LABEL = r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne):?"
+_SUMMARY_LABEL = (
+    r"(?i:(?:grand |sub-?)?totals?|sum|mean|average|summe|gesamt|totaal|moyenne|median"
+    r"|st(?:d|andard)?\.? ?(?:dev(?:iation)?|err(?:or)?)\.?):?"
+)
+# These can be codes, such as N for north, so they count only below a label that is sure.
+_FURTHER_LABEL = r"(?i:n|s\.?[de]\.?|sem|count|min(?:imum)?|max(?:imum)?|var(?:iance)?|cv):?"
 _FOOTER_ROWS = 20
 _KEEP = {"Keep such rows": {"keep_rows": True}}
 
@@ -70,23 +75,25 @@ def _repeats(grid: Grid, body: Ints, header: Ints) -> Ints:
 
 def _without_footer(grid: Grid, head: Head, body: Ints, notes: Notes) -> Ints:
     tail = body[1:][-_FOOTER_ROWS:]
-    footer = Notes()
+    footer, sure = Notes(), 0
     for position, row in zip(tail[::-1], grid.rows(tail)[::-1], strict=True):
         column, label = next((i, cell) for i, cell in enumerate(row) if cell)
-        is_summary = _is_summary(row[column:])
+        is_further = _is_summary(row[column:], _FURTHER_LABEL)
+        is_summary = is_further or _is_summary(row[column:], _SUMMARY_LABEL)
         if not (is_summary or _is_remark(head, row, column)):
             break
         if among(grid.columns[column], [label]).sum() > 1:  # a level, then
             break
         kind = "a summary of the rows above" if is_summary else "a remark under the table"
         text = f"Left out row {position + 1} ({quoted(label)}) as {kind}."
-        footer.insert(0, Decision(text, {"Keep it": {"last_row": int(position) + 1}}))
-    notes.extend(footer)
-    return body[: len(body) - len(footer)]
+        footer.append(Decision(text, {"Keep it": {"last_row": int(position) + 1}}))
+        sure = sure if is_further else len(footer)
+    notes.extend(reversed(footer[:sure]))
+    return body[: len(body) - sure]
 
 
-def _is_summary(cells: Row) -> bool:
-    return bool(re.fullmatch(_SUMMARY_LABEL, cells[0])) and all(
+def _is_summary(cells: Row, label: str) -> bool:
+    return bool(re.fullmatch(label, cells[0])) and all(
         cell in EVERY_SPELLING or NUMBER_LIKE.fullmatch(cell) for cell in cells[1:]
     )
 

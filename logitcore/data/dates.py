@@ -22,6 +22,7 @@ _DATE = (
     r"|[A-Za-z]{3,9}[-/ .]+\d\d?(?:st|nd|rd|th)?[-/ ,]+\d{4}"
 )
 _CELL = rf"(?P<date>{_DATE})(?P<time>(?:[ T]\d\d?:\d\d.*)?)"
+_SWAPPABLE = r"^(\d{4})-(\d\d)-(0\d|1[0-2])$"
 _SURE = ("%Y %m %d", "%d %b %Y", "%d %B %Y", "%d %b %y", "%d %B %y", "%b %d %Y", "%B %d %Y")
 _BY_ORDER: dict[DateOrder, tuple[str, ...]] = {
     "dmy": ("%d %m %Y", "%d %m %y"),
@@ -47,6 +48,8 @@ def read_dates(name: str, cells: Cells, chosen: str) -> tuple[Cells, Decision | 
     dates, times = (pc.struct_field(parts, part) for part in ("date", "time"))
     tally = pc.value_counts(dates.drop_null())
     spellings = tally.field("values").to_pandas()
+    if swapped := chosen == "swapped":
+        spellings, chosen = spellings.str.replace(_SWAPPABLE, r"\1-\3-\2", regex=True), ""
     readings = {o: _parsed(spellings, o) for o in get_args(DateOrder) if chosen in ("", o)}
     if spellings.str.contains("/").all() and not chosen:
         del readings["ymd"]  # 21/06/30 is all but unknown
@@ -56,11 +59,15 @@ def read_dates(name: str, cells: Cells, chosen: str) -> tuple[Cells, Decision | 
     best, *rivals = (order for order in readings if counts[order] == max(counts.values()))
     if rivals := [order for order in rivals if not readings[order].equals(readings[best])]:
         return cells, _question(name, spellings, {o: readings[o] for o in (best, *rivals)})
+    if not (chosen or swapped) and (
+        doubt := _half_converted(name, spellings, readings[best], best)
+    ):
+        return cells, doubt
     iso = pa.array(readings[best], TEXT).take(pc.index_in(dates, tally.field("values")))
     respelt = pc.coalesce(pc.binary_join_element_wise(iso, times, pa.scalar("", TEXT)), cells)
     changed = spellings.index[readings[best].notna() & (spellings != readings[best])]
     if not len(changed):
-        return cells, None
+        return respelt, None
     example = f"{quoted(spellings[changed[0]])} was read as {readings[best][changed[0]]}"
     choices = {"Keep them as text": {"dates": "text"}}
     return respelt, Decision(f"{quoted(name)} holds dates: {example}.", choices, name)
@@ -86,6 +93,25 @@ def _question(
     return Decision(
         f"In {quoted(name)}, the date {quoted(spellings[at])} could be {meanings}.",
         {_ORDER_NAMES[order].capitalize(): {"dates": order} for order in readings},
+        name,
+        asks=True,
+    )
+
+
+def _half_converted(
+    name: str, spellings: "pd.Series[str]", dates: "pd.Series[str]", order: DateOrder
+) -> Decision | None:
+    """A spreadsheet of another country converts 03/06/2021 the wrong way round, and leaves
+    13/06/2021 as text."""
+    converted = spellings.str.fullmatch(ISO)
+    could_be_swapped = dates.str[8:] <= "12"
+    would_differ = converted & (dates.str[5:7] != dates.str[8:])
+    if converted.all() or not would_differ.any() or (converted != could_be_swapped).any():
+        return None
+    return Decision(
+        f"In {quoted(name)}, only the dates up to the 12th are true dates, such as "
+        f"{spellings[would_differ].iloc[0]}. A spreadsheet may have swapped their day and month.",
+        {"Swap them back": {"dates": "swapped"}, "They are right": {"dates": order}},
         name,
         asks=True,
     )

@@ -26,7 +26,7 @@ class ColumnReading(ValueReading):
     kind: Kind | Literal[""] = ""
     only_blanks: bool = False  # are missing, so NA is a real code
     spellings: Literal["", "apart", "together"] = ""
-    dates: DateOrder | Literal["", "text"] = ""
+    dates: DateOrder | Literal["", "text", "swapped"] = ""
     whole_percent: bool = False  # 45% is 45
     fill_down: bool = False  # a blank repeats the cell above
 

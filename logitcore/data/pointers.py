@@ -105,7 +105,7 @@ def about_category(
             "has each value once. Its blank cells are missing, unless they mean “as above”.",
             offered,
         )
-    totals = levels.filter(matches(levels, "(?i)(.* )?(sub-?)?totals?:?"))
+    totals = levels.filter(matches(levels, "(?i)((.* )?(sub-?)?totals?|sum|mean|average):?"))
     if len(totals):
         found = row_list(rows[among(cells, totals.to_pylist())])
         yield decision(f"says {quoted(totals[0].as_py())} in {found}. Leave out any totals.", {})

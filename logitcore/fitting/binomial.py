@@ -58,15 +58,15 @@ def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:
     if np.minimum(*likelihood.link.chances(likelihood.eta(summit))).min() < ROUNDED_CHANCE:
         return summit, np.linalg.inv(likelihood.information(summit[None])[0])
 
-    # The basis is scaled to the trials; undoing that suits statsmodels' absolute tolerances.
-    scale = surface.unit
+    # The basis is scaled to the trials, and statsmodels' tolerance and ridge are absolute.
+    newton = {"method": "newton", "tol": 1e-8 * surface.unit, "ridge_factor": 0}
     family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
     outcomes = np.column_stack([successes, likelihood.trials - successes])
     with warnings.catch_warnings(action="ignore", category=ModelWarning), np.errstate(all="ignore"):
         model = _FullRankModel(
-            outcomes, likelihood.matrix * scale, family, likelihood.offset, hasconst=True
+            outcomes, likelihood.matrix, family, likelihood.offset, hasconst=True
         )
-        result = model.fit(summit / scale, method="newton", cov_type="eim", skip_hessian=True)
-    if not (np.abs(result.params - summit / scale) < AGREEMENT * result.bse).all():
+        result = model.fit(summit, cov_type="eim", skip_hessian=True, **newton)
+    if not (np.abs(result.params - summit) < AGREEMENT * result.bse).all():
         raise not_converged()
-    return result.params * scale, result.cov_params() * scale**2
+    return result.params, result.cov_params()

@@ -7,14 +7,25 @@ from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
 from logitcore.preparation.columns import changed_column
-from logitcore.preparation.describing import columns_used, describe_step
+from logitcore.preparation.describing import columns_used, describe_step, values_named
 from logitcore.preparation.rows import changed_rows
-from logitcore.preparation.steps import ColumnStep, Rename, Reorder, Replace, Retype, Step, Steps
+from logitcore.preparation.steps import (
+    ColumnStep,
+    Rename,
+    Reorder,
+    Replace,
+    Retype,
+    Step,
+    Steps,
+    ValueStep,
+)
+from logitcore.wording import quoted_list
 
 
 def prepare(table: Table, steps: Steps) -> Table:
     for place, step in enumerate(steps, 1):
         try:
+            _require_values(table, step)
             table = _apply(table, step)
         except Refusal as refusal:
             message = f"Step {place} ({describe_step(step)}) cannot be done. {refusal.message}"
@@ -35,6 +46,15 @@ def prepare_new_rows(table: Table, steps: Steps) -> Table:
         ):
             table = _apply(table, step)
     return table
+
+
+def _require_values(table: Table, step: Step) -> None:
+    """Or a step would quietly stop working when a corrected file spells a value another way."""
+    if isinstance(step, ValueStep):
+        require_column(step.column, table.columns)
+        present = set(table.columns[step.column].text.dropna().unique())
+        if absent := [value for value in values_named(step) if value not in present]:
+            raise Refusal(f"{step.column} has no {quoted_list(absent, 'or')} here.", "file")
 
 
 def _apply(table: Table, step: Step) -> Table:

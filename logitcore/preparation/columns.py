@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 
 from logitcore.arrays import Floats
+from logitcore.data import missing
 from logitcore.data.dates import ISO
-from logitcore.data.grid import TEXT, blanked, matches
+from logitcore.data.grid import TEXT, among, blanked, matches
 from logitcore.data.numerals import Numerals, plain_numbers
 from logitcore.data.table import Column, Table
 from logitcore.errors import Refusal
@@ -38,7 +39,7 @@ def changed_column(table: Table, step: ColumnStep) -> Column:
     column = table.columns[step.column]
     match step:
         case Retype():
-            return column.as_category() if step.to == "category" else _as_numbers(column)
+            return column.as_category() if step.to == "category" else _as_numbers(table, column)
         case Rename():
             return replace(column, name=step.name)
         case Replace():
@@ -71,15 +72,22 @@ def _require_category(column: Column) -> None:
         raise Refusal(f"{column.name} holds numbers. Make it a category first.", "file")
 
 
-def _as_numbers(column: Column) -> Column:
+def _as_numbers(table: Table, column: Column) -> Column:
     if column.numbers is not None:
         text = column.text if column.doubt else column.text.mask(np.isnan(column.numbers))
         return replace(column, text=text)
     numerals = Numerals(pa.array(column.text, TEXT))
-    # Which mark is the decimal one, and what a percentage stands for, is for the reader to settle.
-    if (marked := numerals.are_numbers & ~matches(numerals.cells, r"[-+\d.eE]+")).any():
+    # Decimal marks, percentages and codes such as -999 are for the reader to ask about.
+    marked = numerals.are_numbers & ~matches(numerals.cells, r"[-+\d.eE]+")
+    marked |= numerals.either_way & (table.found.separator == ";")
+    marked |= among(numerals.cells, [f"{code:g}" for code in missing.CODES])
+    if marked.any():
         example = quoted(column.text.iloc[marked.argmax()])
-        raise Refusal(f"To read {example} as a number, change how {column.name} is read.", "file")
+        raise Refusal(
+            f"{example} could mean several things. Replace it first, or change how {column.name} is "
+            "read from the file.",
+            "file",
+        )
     text = blanked(numerals.cells, ~numerals.fits["."])
     numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     known = np.isfinite(numbers)

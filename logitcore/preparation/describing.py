@@ -52,3 +52,9 @@ def columns_used(step: Step) -> set[str]:
         case steps.Pool():
             return {step.column, *step.by}
     return {step.column}
+
+
+def values_named(step: Step) -> tuple[str, ...]:
+    if isinstance(step, steps.Reorder):
+        return step.levels
+    return step.values if isinstance(step, steps.ValueStep) else ()

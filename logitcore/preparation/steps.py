@@ -110,6 +110,7 @@ class Pool(Frozen):
     trials: NewName = "trials"
 
 
+ValueStep = Replace | Reorder | DropValues
 RowStep = Filter | DropValues | DropRows | Pool
 ColumnStep = Retype | Rename | Replace | Reorder | Compute | Bin | DatePart
 Step = Annotated[ColumnStep | RowStep, Field(discriminator="kind")]

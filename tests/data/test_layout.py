@@ -93,6 +93,11 @@ def test_column_names(header, names):
     assert values(read(header + BODY)) == dict(zip(names, EXPECTED.values(), strict=True))
 
 
+def test_statistics_under_a_sum_go_with_it_but_north_stays():
+    table = read("plot,up\nE,3\nS,1\nW,9\nN,4\nSum,17\nn,4\nSD,3.4\n")
+    assert values(table)["plot"] == ["E", "S", "W", "N"]
+
+
 def test_commas_in_names_and_numbers_do_not_outvote_semicolons():
     table = read("mass, g;length, mm\n1,5;0,5\n0,2;1,25\n")
     assert values(table) == {"mass, g": [1.5, 0.2], "length, mm": [0.5, 1.25]}

@@ -113,6 +113,7 @@ def test_numbers_can_be_corrected_and_come_back_from_a_category():
         (new("date_part", column="site", part="year"), "“bog” in row 2 is not a date"),
         (("filter", {"condition": "count > 100"}), "no rows"),
         (("filter", {"condition": "count"}), "Write a comparison"),
+        (("drop_values", {"column": "site", "values": ["fen", "Bog"]}), "has no “Bog”"),
         (("drop_rows", {"rows": [77]}), "no row 77"),
         (("replace", {"column": "count", "values": ["0"], "to": "none"}), "not a number"),
         (("pool", {"column": "site", "event": "bog", "by": []}), "needs two"),
@@ -121,6 +122,14 @@ def test_numbers_can_be_corrected_and_come_back_from_a_category():
 def test_a_step_that_cannot_be_done_says_why(step, cause):
     with pytest.raises(Refusal, match=f"Step 1 .*{cause}"):
         prepared(step)
+
+
+def test_a_code_for_missing_never_becomes_a_measurement_unasked():
+    with pytest.raises(Refusal, match="-999"):
+        prepare(
+            read("x,y\nND,1\nND,0\n-999,1\n2,0\n"),
+            steps(("retype", {"column": "x", "to": "number"})),
+        )
 
 
 def test_new_rows_take_the_steps_that_they_can_and_need():

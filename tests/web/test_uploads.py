@@ -11,7 +11,8 @@ from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from analyses.models import Dataset, Version
+from analyses import library
+from analyses.models import Analysis, Dataset, Version
 from tests.helpers import TABLES
 
 TRAYS = pd.read_csv(TABLES / "trays.csv")
@@ -168,6 +169,28 @@ def test_an_analysis_keeps_its_data_until_rerun_and_follows_a_renamed_column(own
         "no longer have sprouted"
         in owner.post(reverse("rerun_all", args=[dataset.pk]), follow=True).text
     )
+
+
+def test_a_rerun_keeps_the_reference_and_never_brings_back_rows_left_out(owner, run):
+    def rerun(**fields):
+        library.add_run(run.analysis, run.author, run.spec.replace(**fields), run.version)
+        page = owner.post(reverse("rerun_all", args=[run.version.dataset_id]), follow=True).text
+        return page, Analysis.objects.get().latest.spec
+
+    change(owner, "add_step", kind="replace", column="light", value=["shade"], to="tinted")
+    assert rerun(references={"light": "shade"})[1].references == {"light": "tinted"}
+    assert "no longer have the level “shade”" in rerun(recodes={"light": {"shade": ""}})[0]
+
+
+def test_a_corrected_file_waits_where_a_choice_no_longer_fits(owner, lab):
+    send(owner, "upload", lab.pk, b"g,x\na,1\nb,2\nc,3\nz,9\n")
+    change(owner, "reread", last_row="4")
+    change(owner, "add_step", kind="drop_values", column="g", value=["a", "b"])
+    key = Dataset.objects.get().pk
+    assert "are none of this" in send(owner, "correct", key, b"h,y\na,1\nb,2\n")
+    assert "last row again" in send(owner, "correct", key, b"g,x\na,1\nc,3\nd,4\ne,5\nz,9\n")
+    assert "has no “b”" in change(owner, "reread", last_row="5")
+    assert "3 rows" in change(owner, "undo_step", step="1\tb")
 
 
 def test_the_grid_pages_and_sorts_with_blanks_last(owner, start):
