@@ -42,7 +42,8 @@ def side_by_side(before: Document, after: Document, name: str) -> Iterator[Block
     notes = [f"Rows used: {was:,} before and {now:,} after."]
     for what, read in (("outcomes", _event), ("reference levels", _references)):
         if read(before) and read(after) and read(before) != read(after):
-            text = f"The {what} differ, and with them what coefficients mean. Before: {read(before)} After: {read(after)}"
+            both = f"Before: {read(before)} After: {read(after)}"
+            text = f"The {what} differ, and with them what the coefficients mean. {both}"
             yield Notice(id=f"{name}-{read.__name__}", level="caution", text=text)
     measures = {"estimate": ("Estimate", "number"), "se": ("SE", "number"), "p": ("p", "p")}
     yield Table(

@@ -84,8 +84,8 @@ def _as_numbers(table: Table, column: Column) -> Column:
     if marked.any():
         example = quoted(column.text.iloc[marked.argmax()])
         raise Refusal(
-            f"{example} could mean several things. Replace it first, or change how {column.name} is "
-            "read from the file.",
+            f"{example} could mean several things. Replace it first, or change how "
+            f"{column.name} is read from the file.",
             "file",
         )
     text = blanked(numerals.cells, ~numerals.fits["."])
