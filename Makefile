@@ -11,8 +11,9 @@ endif
 run: .venv/installed
 	$(BIN)/python manage.py start $(ARGS)
 
+test: export OPENBLAS_NUM_THREADS = 1
 test: .venv/installed-dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

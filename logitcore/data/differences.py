@@ -23,7 +23,7 @@ class Differences:
 def cell_digests(column: Column) -> NDArray[np.uint64]:
     """Alike for 1.5 and 1.50."""
     if column.numbers is None:
-        return pd.util.hash_pandas_object(column.text, index=False).to_numpy(np.uint64)
+        return np.asarray(pd.util.hash_pandas_object(column.text, index=False), np.uint64)
     digests = pd.util.hash_array(column.numbers + 0.0)
     digests[column.strays] = pd.util.hash_array(column.text.iloc[column.strays].to_numpy())
     digests[column.missing] = 0
