@@ -12,7 +12,7 @@ CLICK_AND_WAIT = """(name) => new Promise((resolve) => {
   const started = performance.now();
   const finish = () => resolve(performance.now() - started);
   document.addEventListener("htmx:afterOnLoad", function check() {
-    if (document.querySelector("#poller span, [data-figure]")) return;
+    if (document.querySelector(".stale, [data-figure]")) return;
     document.removeEventListener("htmx:afterOnLoad", check);
     requestAnimationFrame(() => setTimeout(finish));
   });
@@ -39,6 +39,9 @@ def main() -> None:
             person.start_model("table.csv", table.to_csv(index=False))
             person.enter("Formula", formula_for(table[["g", "x1", "y", "n"]]))
             # Every click asks a new question, so none is answered from stored results.
-            times = [person.page.evaluate(CLICK_AND_WAIT, f"x{i + 2}") for i in range(CLICKS)]
+            times = []
+            for click in range(CLICKS):
+                times.append(person.page.evaluate(CLICK_AND_WAIT, f"x{click + 2}"))
+                person.settle()  # for the check-up
             rows.append([name, round(median(times)), round(max(times))])
     show(["Table", "Median (ms)", "Slowest (ms)"], rows)

@@ -1,5 +1,6 @@
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -67,3 +68,18 @@ def run_r(script: str, *arguments: object) -> list[float]:
 
 def show(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
     print(tabulate(rows, headers, "github", floatfmt=".3g", intfmt=","), flush=True)
+
+
+def measured(command: Sequence[object]) -> tuple[str, float, int]:
+    """What a program prints, its seconds, and its peak memory in MB."""
+    # From a small parent, since a child's peak starts at its parent's.
+    wrapper = (
+        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True); "
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
+    )
+    started = time.perf_counter()
+    printed = subprocess.check_output(
+        [sys.executable, "-c", wrapper, *map(str, command)], text=True
+    )
+    output, _, peak = printed.strip().rpartition("\n")
+    return output, time.perf_counter() - started, int(peak)

@@ -1,8 +1,11 @@
 """The ordinary binomial model. statsmodels makes the fit of record, from our solver's summit."""
 
 import warnings
+from functools import partial
+from types import SimpleNamespace
 
 import numpy as np
+from scipy.special import ndtr, ndtri
 from statsmodels.genmod.families import Binomial, links
 from statsmodels.genmod.generalized_linear_model import GLM
 from statsmodels.tools.sm_exceptions import ModelWarning
@@ -10,13 +13,16 @@ from statsmodels.tools.sm_exceptions import ModelWarning
 from logitcore.arrays import Floats
 from logitcore.errors import Refusal
 from logitcore.fitting.fit import Fit, Surface, find_summit, not_converged, surface_of
+from logitcore.fitting.links import PROBIT
 from logitcore.fitting.separation import Survey
 
 ROUNDED_CHANCE = 1e-12
 AGREEMENT = 0.01  # standard errors, between the two solvers
+# The same functions as scipy.stats.norm has, without its checks, which take half of a small fit.
+_NORMAL = SimpleNamespace(ppf=ndtri, cdf=ndtr, pdf=PROBIT.density)
 STATSMODELS_LINKS = {
     "logit": links.Logit,
-    "probit": links.Probit,
+    "probit": partial(links.Probit, _NORMAL),
     "cloglog": links.CLogLog,
     "cauchit": links.Cauchy,
 }

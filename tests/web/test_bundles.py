@@ -35,7 +35,7 @@ def study():
         "alive ~ `site type` + depth + cover",
         steps=TIDYING,
         reading=Reading(missing=("x",)),
-        sections=SECTIONS,
+        sections=(*SECTIONS, "sentences"),  # as in the Summary tab, whose profiles are shared
         references={"site type": "wet"},
         view={"labels": LABELS},
         compare={"rivals": [{"terms": [["depth"]]}]},
