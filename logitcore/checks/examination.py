@@ -8,7 +8,7 @@ from logitcore.checks.autocorrelation import spatial, temporal
 from logitcore.checks.clustering import clustering
 from logitcore.checks.collinearity import collinearity
 from logitcore.checks.dispersion import dispersion
-from logitcore.checks.finding import Finding, not_applicable
+from logitcore.checks.finding import CAUTION_P, Finding, not_applicable
 from logitcore.checks.influence import influence
 from logitcore.checks.interactions import interactions
 from logitcore.checks.linearity import linearity
@@ -137,6 +137,7 @@ CHECKS = {
     ),
 }
 NO_RESIDUALS = "The model gives the outcome all but exactly, which leaves no residuals to check."
+TOO_SMALL = "A slight departure can be detected, and is too small to matter."
 MISSING_PARTS = ("omitted", "clustering", "interactions")
 
 
@@ -175,4 +176,7 @@ def examine(subject: Subject) -> Examination:
     for check in ("dispersion", "zeros"):
         if findings[check].flagged and findings[check].fixes:
             findings[check] = replace(findings[check], fixes=explanations + findings[check].fixes)
+    for check, found in findings.items():
+        if found.verdict == "ok" and found.p is not None and found.p < CAUTION_P:
+            findings[check] = replace(found, sentence=f"{found.sentence} {TOO_SMALL}")
     return Examination(findings)

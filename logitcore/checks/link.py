@@ -43,12 +43,11 @@ def link(subject: Subject) -> Finding:
             evidence=best.gain / 2,
         )
     better = found.fixes[0].spec.link
+    cost = " Another link gives no odds ratios." if name == "logit" else ""
     return replace(
         found,
         sentence=f"The chances do not rise in the S shape of the {name} link, and the {better} "
-        f"follows them better. {how_far(found)}"
-        + " Another link gives no odds ratios."
-        * (name == "logit"),
+        f"follows them better. {how_far(found)}{cost}",
         brief=f"the {name} link has the wrong shape",
     )
 

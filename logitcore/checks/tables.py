@@ -34,8 +34,10 @@ def simulate_tables(fit: Fit, seed: int) -> Tables:
     # Sorting with a jitter gives every table's place among the others at once.
     ranks = (few + random.random(few.shape) / 2).argsort(axis=0).argsort(axis=0)
     below, ties = (simulated < real).sum(axis=0), (simulated == real).sum(axis=0)
+    # Evenly spread, or with small counts the luck of the tie-breaks would decide the plot.
+    breaks = (random.permutation(len(chosen)) + 0.5) / len(chosen)
     return Tables(
         zeros=np.concatenate(zeros) * 1.0,
-        quantiles=(below + random.random(len(chosen)) * (ties + 1)) / (len(simulated) + 1),
+        quantiles=(below + breaks * (ties + 1)) / (len(simulated) + 1),
         null_quantiles=(ranks + random.random(few.shape)) / len(few),
     )

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from benchmarks.checkup_designs import FAULTS, Design, simulate
 from logitcore.checks.autocorrelation import pooled
 from logitcore.checks.examination import examine
 from logitcore.checks.moran import moran
+from logitcore.checks.residuals import residuals
 from logitcore.checks.subject import Subject
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.methods.likelihoods import likelihoods
@@ -79,6 +81,21 @@ def test_morans_i_is_that_of_ape_with_revisits_pooled():
     nearest = np.linalg.norm(places.points - places.points[:, None], axis=2).argsort()[:, 1:9]
     own = moran(places.values, np.arange(60).repeat(8), nearest.ravel())
     assert {key: getattr(own, key) for key in R["spatial"]} == pytest.approx(R["spatial"])
+
+
+def test_quantile_residuals_are_places_in_the_fitted_distribution():
+    subject = subject_of(context_of(VISITS, CATCH))
+    fitted = stats.binom(VISITS.traps, subject.working.chances[0])
+    slack = 4 * np.sqrt(0.25 / len(subject.tables.zeros))
+    assert (subject.tables.quantiles > fitted.cdf(VISITS.caught - 1) - slack).all()
+    assert (subject.tables.quantiles < fitted.cdf(VISITS.caught) + slack).all()
+
+
+def test_the_luck_of_tie_breaks_raises_no_caution():
+    context = simulate(Design(1000, intercept=-3.2), [1])
+    for seed in range(1, 21):
+        spec = context.spec.replace(bootstrap={"seed": seed})
+        assert residuals(Subject(spec, context.fit)).p > 0.5
 
 
 def test_each_groups_own_series_is_checked_in_time():
