@@ -5,29 +5,67 @@ cells holds numbers, or that "Forest" is how "forest" is usually spelt.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from logitcore.arrays import Flags, Floats
+from logitcore.arrays import Flags, Floats, Ints
 from logitcore.data.grid import TEXT
 from logitcore.data.levels import merge_spellings, tidied
 from logitcore.data.missing import CODES
 from logitcore.data.table import Column, Table
 
 
-def conformed(table: Table, like: Table) -> Table:
+@dataclass(frozen=True, eq=False)
+class Conformed(Table):
+    # The spreadsheet rows in which a number was set aside, by the reason.
+    doubts: Mapping[str, Ints] = field(default_factory=dict)
+
+
+def conformed(table: Table, like: Table) -> Conformed:
+    doubts = dict(table.doubts) if isinstance(table, Conformed) else {}
     absent = _by_lower_case(name for name in like.columns if name not in table.columns)
     columns = {}
     for name, column in table.columns.items():
         if name not in like.columns and len(twins := absent.pop(name.lower(), [])) == 1:
             name = twins[0]
-        renamed = replace(column, name=name)
-        columns[name] = _like(renamed, like.columns[name]) if name in like.columns else renamed
-    return replace(table, columns=columns)
+        columns[name] = replace(column, name=name)
+        if model := like.columns.get(name):
+            unsure = _scale_doubts(columns[name], model)
+            doubts |= {why: table.rows[cells] for why, cells in unsure.items()}
+            columns[name] = _like(columns[name], model, unsure.values())
+    return Conformed(columns, table.rows, table.decisions, table.found, table.sheets, doubts)
+
+
+def _scale_doubts(column: Column, model: Column) -> dict[str, Flags]:
+    """Beside a file of bare numbers, 80% could be 80 or 0.8. Beside percentages, so could 0.8."""
+    if model.numbers is None:
+        return {}
+    fitted = _has_percent_sign(model)[np.abs(model.numbers) > 0]
+    signed, sized = _has_percent_sign(column), np.abs(_numbers(column)) > 0
+    differences = {
+        "has a percent sign here but none": signed & (not fitted.any()),
+        "has no percent sign here but has one": ~signed & (fitted.any() and fitted.all()),
+    }
+    return {
+        f"{column.name} {how} in the fitted data, so its scale is in doubt": cells & sized
+        for how, cells in differences.items()
+        if (cells & sized).any()
+    }
+
+
+def _has_percent_sign(column: Column) -> Flags:
+    return column.text.str.endswith("%", na=False).to_numpy(bool)
+
+
+def _numbers(column: Column) -> Floats:
+    if column.numbers is not None:
+        return column.numbers
+    numbers = pd.to_numeric(column.text, errors="coerce").to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
 def _by_lower_case(names: Iterable[str]) -> dict[str, list[str]]:
@@ -37,14 +75,12 @@ def _by_lower_case(names: Iterable[str]) -> dict[str, list[str]]:
     return found
 
 
-def _like(column: Column, model: Column) -> Column:
+def _like(column: Column, model: Column, unsure: Iterable[Flags]) -> Column:
     if model.numbers is None:
         return replace(column, text=_respelt(column, model), numbers=None)
-    numbers = column.numbers
-    if numbers is None:
-        numbers = pd.to_numeric(column.text, errors="coerce").to_numpy(float, na_value=np.nan)
-        numbers = np.where(np.isfinite(numbers), numbers, np.nan)
-    numbers = np.where(_missing_codes(numbers, model.numbers), np.nan, numbers)
+    numbers = _numbers(column)
+    unusable = np.any([_missing_codes(numbers, model.numbers), *unsure], axis=0)
+    numbers = np.where(unusable, np.nan, numbers)
     # As a level, 2.0 is 2. But where plots 1.1 and 1.10 both exist, each is only itself.
     spellings = pd.Series(model.text.to_numpy(), model.numbers).drop_duplicates()
     spellings = spellings[spellings.index.notna() & ~spellings.index.duplicated(keep=False)]

@@ -36,7 +36,7 @@ def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) 
     matches = [sum(bool(c) and tidied(c).lower() in known for c in row) for row in grid.rows(top)]
     if any(matches) and like.found.name_rows == 1:
         reading = reading.replace(first_row=top[matches.index(max(matches))] + 1, name_rows=1)
-    table = conformed(read_table(raw, reading), like)
+    table: Table = conformed(read_table(raw, reading), like)
     for step in steps:
         table = _after(table, step)
     names_at = table.found.first_row + (table.found.name_rows or 1) - 2

@@ -90,6 +90,8 @@ class Predicted:
 def predict_rows(context: Context, table: DataTable) -> Predicted:
     new = NewRows(context.fit.design, context.spec, table)
     usable = new.usable
+    for why, doubted in new.table.doubts.items():
+        new.remark("not_a_number", ~usable & np.isin(table.rows, doubted), why)
     values = {text: column[usable] for text, column in new.values.items()}
     cells: dict[str, Any] = {}
     for key, found in predicted_cells(context, values, int(usable.sum())).items():

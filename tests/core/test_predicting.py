@@ -228,3 +228,42 @@ def test_a_blank_line_is_a_row_and_unnamed_row_names_shift_no_heading():
     file, found = predicted(context, '"tag" "area"\n"1" "a" 5\n"2" "b" 7\n')
     table = pd.read_csv(io.StringIO(with_columns(file, found.by_label)))
     assert table.area.tolist() == [5, 7]
+
+
+def cover_table(written):
+    """1 of 4 at 20 and 3 of 4 at 80, so that a line through both gives back those shares."""
+    return f"cover,y,n\n{written(20)},1,4\n{written(80)},3,4\n"
+
+
+@pytest.mark.parametrize(
+    ("written", "same", "others"),
+    [
+        (str, "80", ["80%", "80 %", "0.8%"]),
+        (lambda cover: cover / 100, "0.8", ["80%"]),
+        ("{}%".format, "80%", ["80", "0.8"]),
+    ],
+)
+@pytest.mark.parametrize(
+    ("term", "steps"),
+    [
+        ("cover", ()),
+        ("shade", (Rename(column="cover", name="shade"),)),
+        ("shade", (Compute(name="shade", expression="2 * cover"),)),
+    ],
+)
+def test_a_percent_sign_in_only_one_file_withholds_the_prediction(
+    written, same, others, term, steps
+):
+    original = table_of(cover_table(written))
+    table = prepare(original, steps)
+    context = Context(table, read_formula(f"cbind(y, n - y) ~ {term}", table.columns))
+
+    def cells(cover):
+        return predicted(context, f"cover,id\n{cover},a\n", original, steps)[1].cells
+
+    assert cells(same)["estimate"] == pytest.approx([0.75])
+    for found in map(cells, others):
+        assert np.isnan(found["estimate"]).all()
+        assert "percent sign here" in found["remark"][0]
+    for zero in ("0", "0%"):  # the same on either scale: 20 below the lower point
+        assert cells(zero)["estimate"] == pytest.approx([1 / (1 + 3 ** (5 / 3))])
