@@ -1,5 +1,6 @@
 """Several models of one outcome, fitted to the rows that all of them can use."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -27,7 +28,7 @@ class Candidate:
 
     @cached_property
     def as_quasi(self) -> Fit | Refusal:
-        if self.spec.method == "quasi":
+        if self.fit.dispersion:
             return self.fit
         try:
             return fit_design(self.fit.design, self.spec.replace(method="quasi"))
@@ -45,6 +46,27 @@ class Candidates:
     lost: Ints  # spreadsheet rows that some of the models could have used
     reasons: list[str]  # why those are left out
     laplace: bool  # whether quadrature gave way to Laplace's method, which the others need
+
+
+def fit_to_compare(design: Design, spec: Spec) -> Fit:
+    """A quasi-binomial model needs no dispersion of its own to be ranked, or to predict."""
+    try:
+        return fit_design(design, spec)
+    except Refusal:
+        if spec.method != "quasi" or spec.groups:
+            raise
+        return fit_design(design, spec.replace(method="binomial"))
+
+
+def dispersion_source(candidates: Collection[Candidate]) -> Candidate:
+    """The largest plain model, passing over quasi-binomial ones that could estimate none."""
+    plain = [c for c in candidates if c.plain]
+    able = [c for c in plain if c.spec.method != "quasi" or c.fit.dispersion] or plain
+    largest = max(c.fit.rank for c in able)
+    return min(
+        (c for c in able if c.fit.rank == largest),
+        key=lambda c: np.inf if isinstance(c.as_quasi, Refusal) else c.as_quasi.scale,
+    )
 
 
 def _single_intercept(model: Rival) -> bool:
@@ -86,7 +108,7 @@ def fit_candidates(table: Table, spec: Spec, own: Fit) -> Candidates:
             if (design.kept != common).any():
                 design = build_design(table, specs[number], common)
             unchanged = design is own.design and not laplace
-            fit = own if unchanged else fit_design(design, specs[number])
+            fit = own if unchanged else fit_to_compare(design, specs[number])
             fitted[number] = Candidate(specs[number], fit)
         except Refusal as refusal:
             faults[number] = refusal.message

@@ -7,11 +7,11 @@ import numpy as np
 from logitcore.arrays import Floats, Ints
 from logitcore.errors import Refusal
 from logitcore.fitting.basis import orthonormalise
-from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import find_summit
 from logitcore.fitting.likelihood import Likelihood
 from logitcore.fitting.links import LOGIT
-from logitcore.methods.candidates import Candidate
+from logitcore.methods.accuracy import roc_of
+from logitcore.methods.candidates import Candidate, fit_to_compare
 from logitcore.methods.prediction import Prediction
 from logitcore.model.outcome import Counts
 from logitcore.runner import Runner
@@ -48,7 +48,7 @@ def held_out(candidates: list[Candidate], fold: Ints, runner: Runner) -> Floats:
         candidate, held = candidates[chunk // folds], fold == chunk % folds
         design = candidate.fit.design
         with suppress(Refusal):
-            fit = fit_design(design.without(held), candidate.spec)
+            fit = fit_to_compare(design.without(held), candidate.spec)
             values = {text: column[held] for text, column in design.values.items()}
             found = Prediction(fit, values, int(held.sum()))
             return found.probability(found.eta, averaged=True)
@@ -61,6 +61,21 @@ def held_out(candidates: list[Candidate], fold: Ints, runner: Runner) -> Floats:
 
 def log_odds(probabilities: Floats) -> Floats:
     return LOGIT.quantile(probabilities.clip(LEAST_CHANCE, 1 - LEAST_CHANCE))
+
+
+def auc(probabilities: Floats, successes: Floats, trials: Floats) -> float:
+    return roc_of(LOGIT, log_odds(probabilities).round(10), successes, trials).area(0.95)[0]
+
+
+def aucs_within(fold: Ints, probabilities: Floats, successes: Floats, trials: Floats) -> Floats:
+    """Of each fold that has both outcomes and several rows. There are none if no such fold's
+    predictions vary, as when every predictor belongs to the site that is held out."""
+    rows, hits, total = (np.bincount(fold, counts) for counts in (None, successes, trials))
+    members = np.split(np.argsort(fold), rows.cumsum()[:-1])
+    scored = [members[k] for k in np.flatnonzero((rows > 1) & (hits > 0) & (hits < total))]
+    if not any(np.ptp(log_odds(probabilities[own]).round(10)) for own in scored):
+        return np.empty(0)
+    return np.array([auc(probabilities[own], successes[own], trials[own]) for own in scored])
 
 
 def calibration_line(eta: Floats, successes: Floats, trials: Floats) -> tuple[float, float]:

@@ -83,7 +83,7 @@ def common_rows(candidates: Candidates) -> Iterator[Notice]:
         )
 
 
-def _unranked(candidates: Candidates, ranking: Ranking) -> dict[int, str]:
+def unranked_reasons(candidates: Candidates, ranking: Ranking) -> dict[int, str]:
     reasons, first = dict(candidates.faults), dict[str, int]()
     for number, candidate in candidates.fitted.items():
         model = candidates.models[number]
@@ -99,7 +99,7 @@ def _unranked(candidates: Candidates, ranking: Ranking) -> dict[int, str]:
 
 def _rows(candidates: Candidates, ranking: Ranking, nested: Nested) -> list[Row]:
     """From the best down, and then those that cannot be ranked."""
-    unranked = _unranked(candidates, ranking)
+    unranked = unranked_reasons(candidates, ranking)
     fits = {n: c.fit for n, c in candidates.fitted.items() if n not in unranked}
     log_likelihoods = np.array([row_log_likelihood(fit) for fit in fits.values()], float)
     counts = np.array([fit.parameter_count for fit in fits.values()], float)
@@ -115,6 +115,8 @@ def _rows(candidates: Candidates, ranking: Ranking, nested: Nested) -> list[Row]
             if large == number and deltas.get(small, np.inf) < deltas.get(number, -np.inf)
         ]
         row["only_adds_to"] = best = min(simpler, key=deltas.__getitem__, default=None)
+        row["separated"] = number in fits and bool(fits[number].separated.any())
+        row["laplace"] = candidates.laplace
         row["remark"] = f"Adds nothing informative to model {best}" if best else ""
         if number not in deltas:
             row["remark"] = unranked.get(number, too_small(ranking))

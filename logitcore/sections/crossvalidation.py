@@ -10,8 +10,10 @@ from logitcore.data.table import Column as DataColumn
 from logitcore.document import Block, Column, Prose, Sentence, Setting, Table
 from logitcore.errors import Refusal
 from logitcore.fitting.links import LOGIT
-from logitcore.methods.accuracy import brier_score, roc_of
+from logitcore.methods.accuracy import brier_score
 from logitcore.methods.crossvalidation import (
+    auc,
+    aucs_within,
     calibration_line,
     held_out,
     log_odds,
@@ -33,9 +35,15 @@ MAX_FIGURES = 4
 MEASURES = [
     Column(
         key="auc",
-        label="AUC",
+        label="AUC, pooled",
         kind="probability",
-        help="The chance that a success gets a higher prediction than a failure.",
+        help="The chance that a success gets a higher prediction than a failure in any fold.",
+    ),
+    Column(
+        key="fold_auc",
+        label="AUC within folds",
+        kind="probability",
+        help="The same for a success and a failure in one fold, averaged over the folds.",
     ),
     Column(
         key="fitted_auc", label="AUC as fitted", kind="probability", help="With nothing held out."
@@ -83,7 +91,7 @@ def cross_validation(context: Context) -> Iterator[Block]:
     yield offer
     if offer.done:
         yield from common_rows(candidates)
-        yield from _results(context, design.counts, held_out(models, fold, context.runner))
+        yield from _results(context, design.counts, fold, held_out(models, fold, context.runner))
 
 
 def _folds(context: Context, design: Design) -> tuple[Ints, str]:
@@ -137,14 +145,14 @@ def _settings(context: Context) -> list[Setting]:
     ]
 
 
-def _results(context: Context, counts: Counts, predicted: Floats) -> Iterator[Block]:
+def _results(context: Context, counts: Counts, fold: Ints, predicted: Floats) -> Iterator[Block]:
     """Every model is scored on the same rows, but for one that would leave few of them."""
     candidates, known = context.candidates, np.isfinite(predicted)
     able = known.mean(axis=1) > 0.5
     shared = known[able].all(axis=0)
     successes, trials = counts.successes[shared], counts.trials[shared]
     able &= 0 < successes.sum() < trials.sum()
-    rows, figures = [], []
+    rows, figures = list[dict[str, Any]](), []
     for number, own, scored in zip(candidates.fitted, predicted, able, strict=True):
         row = model_cells(candidates, number) | dict.fromkeys(column.key for column in MEASURES)
         fit = candidates.fitted[number].fit
@@ -152,7 +160,8 @@ def _results(context: Context, counts: Counts, predicted: Floats) -> Iterator[Bl
             rows.append(row | {"remark": "Cannot predict most held-out rows from the others"})
             continue
         fitted = fit.link.probability(fit.predictive_eta)[fit.design.patterns.group][shared]
-        rows.append(row | _scores(context, own[shared], fitted, successes, trials) | {"remark": ""})
+        row |= _scores(context, fold[shared], own[shared], fitted, successes, trials)
+        rows.append(row | {"folds": int(fold.max()) + 1, "remark": ""})
         if len(fit.eta) == 1:  # its predictions vary only with what each fold lacks
             rows[-1] |= {"auc": None, "slope": None}
             continue
@@ -162,17 +171,19 @@ def _results(context: Context, counts: Counts, predicted: Floats) -> Iterator[Bl
         figure.id, figure.x.label = f"held_out_calibration_{number}", "Predicted probability"
         figure.title = "Cross-validated calibration" + f": model {number}" * (len(predicted) > 1)
         figures.append((row["model"], rows[-1]["brier"], figure))
+    within = max(row.get("scored_folds", 0) for row in rows)
+    measures = MEASURES[: None if context.has_probabilities else 3]
     yield Table(
         id="cross_validation",
         title="Cross-validated accuracy",
         columns=[
             MODEL,
             TERMS,
-            *MEASURES[: None if context.has_probabilities else 2],
+            *(column for column in measures if within or column.key != "fold_auc"),
             *remark_column(rows),
         ],
         rows=rows,
-        notes=list(_notes(context, shared)),
+        notes=list(_notes(context, shared, within)),
     )
     if context.has_probabilities:
         figures.sort(key=lambda entry: (entry[0] != 1, entry[1]))
@@ -180,23 +191,27 @@ def _results(context: Context, counts: Counts, predicted: Floats) -> Iterator[Bl
 
 
 def _scores(
-    context: Context, held: Floats, fitted: Floats, successes: Floats, trials: Floats
+    context: Context, fold: Ints, held: Floats, fitted: Floats, successes: Floats, trials: Floats
 ) -> dict[str, Any]:
-    row = {
-        key: roc_of(LOGIT, log_odds(values).round(10), successes, trials).area(0.95)[0]
-        for key, values in (("auc", held), ("fitted_auc", fitted))
-    }
+    row = {"auc": auc(held, successes, trials), "fitted_auc": auc(fitted, successes, trials)}
+    if len(within := aucs_within(fold, held, successes, trials)):
+        row |= {"fold_auc": within.mean(), "scored_folds": len(within)}
     if context.has_probabilities:
         row["brier"] = brier_score((held, 1 - held), successes, trials)
         row["intercept"], row["slope"] = calibration_line(log_odds(held), successes, trials)
     return row
 
 
-def _notes(context: Context, shared: Flags) -> Iterator[str]:
+def _notes(context: Context, shared: Flags, within: int) -> Iterator[str]:
     yield (
         "Scores are per trial, over all the folds together. With weak predictors or few folds of "
-        "unlike sites, that can put the AUC below 0.5."
+        "unlike sites, that can put the pooled AUC below 0.5."
     )
+    if within:
+        yield (
+            f"The AUC within folds is the mean over the {counted(within, 'fold')} with both "
+            "outcomes and more than one row. It ignores how well the folds are told apart."
+        )
     if lost := int((~shared).sum()):
         yield (
             f"{counted(lost, 'row')} could not be predicted by every model, as when no other fold "

@@ -3,10 +3,12 @@
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
+
 from logitcore.arrays import Floats
 from logitcore.document import Column, Setting
 from logitcore.errors import Refusal
-from logitcore.methods.candidates import Candidate
+from logitcore.methods.candidates import Candidate, dispersion_source
 from logitcore.methods.criteria import NAMES, Ranking, differences, weights
 from logitcore.model.spec import Criterion
 from logitcore.sections.columns import rows_of
@@ -37,14 +39,13 @@ def ranking_of(context: Context, candidates: Collection[Candidate]) -> tuple[Ran
     ranked = [c for c in candidates if c.spec.method != "firth"]
     if not ranked or not all(c.plain for c in ranked):
         return ordinary, [*notes, "QAICc is only for a set of binomial models with no groups."]
-    largest = max(c.fit.rank for c in ranked)
-    fits = [c.as_quasi for c in ranked if c.fit.rank == largest]
-    if isinstance(fits[0], Refusal):
-        return ordinary, [*notes, f"There is no QAICc. {fits[0].message}"]
-    dispersion = min(fit.scale for fit in fits if not isinstance(fit, Refusal))
+    source = dispersion_source(ranked).as_quasi
+    if isinstance(source, Refusal):
+        return ordinary, [*notes, f"There is no QAICc. {source.message}"]
+    dispersion, passed_over = source.scale, any(c.fit.rank > source.rank for c in ranked)
     notes.append(
-        f"All share the dispersion of the largest model, {number(dispersion)}"
-        f"{', taken as 1' * (dispersion < 1)}, and it adds 1 to K."
+        f"All share the dispersion of the largest model{' that has one' * passed_over}, "
+        f"{number(dispersion)}{', taken as 1' * (dispersion < 1)}, and it adds 1 to K."
         + " A dispersion this large suggests that something is missing from that model."
         * (dispersion > MAX_DISPERSION)
     )
@@ -97,13 +98,16 @@ def ranking_columns(ranking: Ranking, criteria: Collection[Criterion]) -> list[C
 def ranking_rows(ranking: Ranking, log_likelihoods: Floats, counts: Floats) -> list[dict[str, Any]]:
     scores = ranking.scores(log_likelihoods, counts)
     criteria: dict[Any, Floats] = ranking.criteria(log_likelihoods, counts)
-    return rows_of(
+    rows = rows_of(
         k=ranking.parameters(counts).astype(int),
         log_likelihood=log_likelihoods,
         **criteria,
         delta=differences(scores),
         weight=weights(scores),
     )
+    # For the draft, which may see only the top of the table.
+    shared = {"among": int(np.isfinite(scores).sum()), "dispersion": ranking.dispersion}
+    return [row | shared for row in rows]
 
 
 def too_small(ranking: Ranking) -> str:

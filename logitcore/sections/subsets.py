@@ -180,7 +180,8 @@ def _table(
             added = _terms(found.models[model] & ~found.models[simpler], labels)
             remark = f"Only adds {added} to rank {ranks[simpler]:,}"
         terms = _terms(found.models[model], labels)
-        rows.append({"rank": ranks[model], "terms": terms, **cells[model], "remark": remark})
+        row = {"rank": ranks[model], "terms": terms, **cells[model], "remark": remark}
+        rows.append(row | {"only_adds_to": ranks[simpler] if simpler >= 0 else None})
     if len(rows) < len(order):
         notes = [f"The best {len(rows):,} of {len(order):,}. Averages use them all.", *notes]
     if unranked := int(np.isnan(found.scores).sum()):

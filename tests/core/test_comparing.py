@@ -212,3 +212,38 @@ def test_a_long_search_under_separation_stays_within_its_subset(level, groups, m
     [subset] = (row for row in blocks["subsets"].rows if row["terms"] == "plot")
     alone = blocks_of(table, outcome + "plot" + groups, "summary", method=method)["summary"]
     assert subset["aic"] == pytest.approx(alone.rows[0]["aic"], abs=1e-2)
+
+
+def test_a_quasi_rival_needs_no_dispersion_of_its_own():
+    cells = {("a", "u"): 2, ("a", "v"): 6, ("b", "u"): 7, ("b", "v"): 5}  # successes of 10
+    rows = [(g, h, int(i < y)) for (g, h), y in cells.items() for i in range(10)]
+    table = pd.DataFrame(rows, columns=["g", "h", "y"])
+    options = {"method": "quasi", "pool": True, "accepted": ["cross_validate"]}
+    blocks = compared(table, "y ~ g + h", "g", "g * h", **options)
+    ranked = by_model(blocks["comparison"])
+    pearson = 3.7962037962  # on 1 df, from R's glm(cbind(y, 10 - y) ~ g + h, binomial)
+    assert ranked[2]["dispersion"] == pytest.approx(pearson, rel=1e-6)
+    log_likelihood = 2 * (8 * np.log(0.4) + 12 * np.log(0.6))
+    assert ranked[2]["qaicc"] == pytest.approx(-2 * log_likelihood / pearson + 6 + 24 / 36)
+    assert ranked[3]["qaicc"] is not None
+    assert None not in column(blocks["cross_validation"], "brier")
+
+
+def test_the_auc_within_folds_is_not_misled_by_unlike_sites():
+    """In every site the treated row does better, so each fold's AUC is a count of pairs."""
+    sites = [(1, 3), (4, 6), (7, 9), (10, 10)]
+    table = "site,x,y,n\n" + "".join(
+        f"s{site},{x},{y},10\n" for site, ys in enumerate(sites) for x, y in enumerate(ys)
+    )
+
+    def scores(formula, **compare):
+        blocks = compared(table, formula, accepted=["cross_validate"], compare=compare)
+        return blocks["cross_validation"].rows[0]
+
+    row = scores("cbind(y, n - y) ~ x", by="site")
+    areas = [(1 + b / (a + b) - (10 - b) / (20 - a - b)) / 2 for a, b in sites[:3]]
+    assert (row["folds"], row["scored_folds"]) == (4, 3)
+    assert row["fold_auc"] == pytest.approx(np.mean(areas))
+    assert row["auc"] < 0.5
+    assert scores("cbind(y, n - y) ~ x", folds=8)["fold_auc"] is None  # one row a fold
+    assert scores("cbind(y, n - y) ~ 1", by="site")["fold_auc"] is None
