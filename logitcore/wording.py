@@ -1,7 +1,8 @@
 """How numbers and lists are written for people. All rounding for display happens here."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from itertools import compress
 
 from logitcore.arrays import Ints
 
@@ -90,6 +91,20 @@ def ratio(value: float) -> str:
 
 def probability(value: float) -> str:
     return near_one(value, 3)
+
+
+def alike(show: Callable[[float], str], *values: float) -> list[str]:
+    """An estimate and its limits, with the decimals of whichever `show` gives the most.
+
+    A value with an exponent stays as it is, and so do hundreds beside hundredths.
+    """
+    texts = [show(value) for value in values]
+    plain = [math.isfinite(v) and "e" not in text for v, text in zip(values, texts, strict=True)]
+    places = max((len(text.partition(".")[2]) for text in compress(texts, plain)), default=0)
+    return [
+        decimal(value, places) if is_plain and (abs(value) < 100 or places < 2) else text
+        for value, text, is_plain in zip(values, texts, plain, strict=True)
+    ]
 
 
 def round_step(size: float) -> float:

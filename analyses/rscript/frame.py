@@ -33,6 +33,9 @@ class Frame:
     numeric: set[str] = field(default_factory=set)  # the columns that R holds as numbers
     taken: set[str] = field(default_factory=set)
 
+    def copy(self) -> "Frame":
+        return Frame(self.table, dict(self.names), set(self.numeric), set(self.taken))
+
     def new_name(self, wanted: str) -> str:
         self.taken.add(name := symbol(wanted, self.taken))
         return name

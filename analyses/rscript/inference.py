@@ -117,7 +117,7 @@ def _label(effect: Effect) -> str:
 def _contrast(effect: Effect, context: Context, variables: Variables) -> str:
     def difference(name: str, end: str, start: str) -> str:
         points = (effect.at | {name: value} for value in (end, start))
-        return " - ".join(call("at", _settings(p, context, variables), 4) for p in points)
+        return " - ".join(call("at", settings(p, context, variables), 4) for p in points)
 
     match effect.change:
         case Levels(level, versus):
@@ -142,7 +142,7 @@ def _contrast(effect: Effect, context: Context, variables: Variables) -> str:
     return f"({difference(column, top, bottom)}) * {exact(step)} / ({run})"
 
 
-def _settings(point: dict[str, str], context: Context, variables: Variables) -> Iterator[str]:
+def settings(point: dict[str, str], context: Context, variables: Variables) -> Iterator[str]:
     """A predictor can be a category in one term and a number in another."""
     for name, value in point.items():
         predictor = context.space.predictors[name]

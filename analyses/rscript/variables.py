@@ -1,6 +1,6 @@
 """From the prepared table to the rows, outcome and variables of the model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -20,7 +20,8 @@ COMPARISON_WORDS = {">=": "from", "<=": "up to", "==": "is", "!=": "not", ">": "
 class Variables:
     """`lines` makes them in `d`. The other attributes say how a formula then refers to them."""
 
-    def __init__(self, frame: Frame, design: Design, spec: Spec) -> None:
+    def __init__(self, frame: Frame, design: Design, spec: Spec, lost: Sequence[int] = ()) -> None:
+        """`lost` are spreadsheet rows to leave out, because a rival model cannot use them."""
         self.frame, self.design, self.spec = frame, design, spec
         self.variables = list(design.recipe.variables.values())
         self.terms: dict[str, str] = {}  # by variable
@@ -39,7 +40,7 @@ class Variables:
         ]
         self.lines = [
             *self._shapes(),
-            *self._rows(),
+            *self._rows(lost),
             *self._factors(),
             *self._numbers(),
             *self._outcome(),
@@ -75,8 +76,11 @@ class Variables:
                 yield f"{name} <- function(x) unclass(predict({name}.basis, x))\n"
             self.terms[variable.text] = f"{name}({self._written(variable.source)})"
 
-    def _rows(self) -> Iterator[str]:
+    def _rows(self, lost: Sequence[int]) -> Iterator[str]:
         frame, spec = self.frame, self.spec
+        if lost:
+            yield "# Leave out the rows that some of the models cannot use."
+            yield f"d <- d[!d${ROW} %in% {vector(map(str, lost))}, ]\n"
         if gappy := [c for c in spec.columns if frame.table.columns[c].missing.any()]:
             yield "# Leave out the rows with a missing value."
             yield f"d <- d[complete.cases(d[{vector(string(frame.names[c]) for c in gappy)}]), ]\n"

@@ -126,7 +126,6 @@ def _numbers(facts: Facts, row: Row) -> str:
     on_odds = facts.spec.link == "logit"
     show = ratio if on_odds else number
     name = "odds ratio" if on_odds else f"{link_name(facts)}-scale change"
-    parts = [f"{name} {show(row['estimate'])}"]
-    if None not in (row["low"], row["high"]):
-        parts.append(f"{facts.confidence} CI {show(row['low'])} to {show(row['high'])}")
+    value, limits = facts.interval(show, row)
+    parts = [f"{name} {value}", *[limits] * bool(limits)]
     return ", ".join(parts if row["p"] is None else [*parts, p_equals(row["p"])])

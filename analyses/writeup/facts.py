@@ -1,7 +1,7 @@
 """What a draft is written from, and the words that it uses for the user's columns."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -11,10 +11,12 @@ from analyses.writeup.references import Reference
 from logitcore.document import Block, Headline, Table
 from logitcore.model.spec import EACH_ROW, Label, Spec, Term
 from logitcore.model.syntax import Call, Name, Number, Operation, label, parse_expression, unwrapped
-from logitcore.wording import exact, listed
+from logitcore.wording import alike, exact, listed
 
 Row = dict[str, Any]
 
+DOUBTFUL = ("caution", "problem")
+WHOLES = (100, 1000, 10_000)
 POWERS = {2.0: "squared", 3.0: "cubed"}
 TRANSFORMED = {
     "log": "the natural log of {}",
@@ -63,6 +65,20 @@ class Facts:
         # Only so many, since the event of a column called alive can be "alive" too.
         return re.sub(named, lambda found: self.name(found[0]), event, count=len(columns))
 
+    @cached_property
+    def share_out_of(self) -> int | None:
+        """The 100 of a percentage, or the like, where the outcome may count no real trials."""
+        sizes = re.match(r"\S+ of (\S+) trials \S+ in (\S+) row", self.headline.detail)
+        if not sizes:
+            return None
+        trials, rows = (int(size.replace(",", "")) for size in sizes.groups())
+        fractional = self.spec.method == "quasi" and len(self.spec.outcome.columns) == 1
+        doubted = any(
+            row["check"] == "suitability" and row["verdict"] in DOUBTFUL
+            for row in self.rows("checkup")
+        )
+        return trials // rows if (fractional or doubted) and trials / rows in WHOLES else None
+
     @property
     def estimation(self) -> str:
         """The method that was used, which is not always the one that was asked for."""
@@ -75,6 +91,19 @@ class Facts:
     @property
     def confidence(self) -> str:
         return f"{exact(100 * self.spec.confidence)}%"
+
+    def interval(
+        self, show: Callable[[float], str], row: Row, key: str = "estimate"
+    ) -> tuple[str, str]:
+        """A row's estimate, and its interval if it has one."""
+        if None in (row["low"], row["high"]):
+            return show(row[key]), ""
+        value, low, high = alike(show, row[key], row["low"], row["high"])
+        return value, f"{self.confidence} CI {low} to {high}"
+
+    def with_interval(self, show: Callable[[float], str], row: Row, key: str) -> str:
+        value, limits = self.interval(show, row, key)
+        return f"{value} ({limits})" if limits else value
 
     def cite(self, *references: Reference) -> str:
         self.cited.update(references)
@@ -114,7 +143,11 @@ class Facts:
 
     def term(self, term: Term) -> str:
         names = [self.variable(text) for text in term]
-        return names[0] if len(names) == 1 else f"the {' × '.join(names)} interaction"
+        if len(names) == 1:
+            return names[0]
+        if any(name.lower().startswith("the ") for name in names):
+            return f"the interaction of {names[0]} with {every(names[1:])}"
+        return f"the {' × '.join(names)} interaction"
 
     def grouping(self, factors: tuple[str, ...]) -> str:
         if factors == (EACH_ROW,):

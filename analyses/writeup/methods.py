@@ -36,7 +36,10 @@ def link_name(facts: Facts) -> str:
 def model(facts: Facts) -> Iterator[str]:
     spec = facts.spec
     quantity = "relative odds" if spec.case_control else "probability"
-    yield f"We modelled the {quantity} {facts.event}, using {_family(facts)}."
+    outcome = f"the {quantity} {facts.event}"
+    if whole := facts.share_out_of:
+        outcome = f"{facts.variable(spec.outcome.response)} as a proportion of {whole:,}"
+    yield f"We modelled {outcome}, using {_family(facts)}."
     if spec.case_control:
         yield (
             "Because the design fixed how many of each outcome were sampled, we interpret only "

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from analyses.writeup.facts import Facts, Row, every
+from analyses.writeup.facts import DOUBTFUL, Facts, Row, every
 from analyses.writeup.methods import check_topic, link_name
 from logitcore.document import Notice, Prose
 from logitcore.model.recipe import INTERCEPT
@@ -13,7 +13,12 @@ CAVEATS = ("aliased", "singular", "huge_variance", "few_groups")
 
 
 def sample(facts: Facts) -> Iterator[str]:
-    yield f"The outcome occurred in {facts.headline.detail.partition('. ')[0]}."
+    size = facts.headline.detail.partition(". ")[0]
+    if facts.share_out_of:
+        mean, _, rows = size.partition("(")[2].partition(") in ")
+        yield f"The outcome averaged {mean} over {rows}."
+    else:
+        yield f"The outcome occurred in {size}."
 
 
 def variation(facts: Facts) -> Iterator[str]:
@@ -41,36 +46,35 @@ def _spread(facts: Facts, row: Row) -> str:
     what = (
         "the intercept" if row["term"] == INTERCEPT else f"the slope of {facts.name(row['term'])}"
     )
-    limits = ""
-    if None not in (row["low"], row["high"]):
-        limits = f" ({facts.confidence} CI {number(row['low'])} to {number(row['high'])})"
-    return f"{number(row['sd'])}{limits} for {what} among {facts.grouping(factors)}"
+    return f"{facts.with_interval(number, row, 'sd')} for {what} among {facts.grouping(factors)}"
 
 
 def adequacy(facts: Facts) -> Iterator[str]:
-    yield from _fit_test(facts)
-    for row in facts.rows("discrimination"):
-        limits = ""
-        if row["low"] is not None:
-            low, high = probability(row["low"]), probability(row["high"])
-            limits = f" ({facts.confidence} CI {low} to {high})"
-        area = probability(row["auc"])
-        yield f"On the fitted data, the area under the ROC curve was {area}{limits}."
+    misfit, test = _fit_test(facts)
+    if test:
+        yield f"There was {'evidence' if misfit else 'no clear evidence'} of lack of fit ({test})."
+    for row in [] if facts.share_out_of else facts.rows("discrimination"):
+        area = facts.with_interval(probability, row, "auc")
+        yield f"On the fitted data, the area under the ROC curve was {area}."
     checks = facts.rows("checkup")
-    doubtful = [row for row in checks if row["verdict"] in ("caution", "problem")]
+    doubtful = [row for row in checks if row["verdict"] in DOUBTFUL]
     for row in doubtful:
         found = "a problem" if row["verdict"] == "problem" else "grounds for caution"
         yield f"The check for {check_topic(row)} found {found}."
         yield re.split(r"(?<=\.) (?=[A-Z])", row["finding"])[0]  # the rest is advice to the author
+    caveats = [notice for name in CAVEATS if isinstance(notice := facts.blocks.get(name), Notice)]
+    yield from (f"[Before you submit: {notice.text}]" for notice in caveats)
     if any(row["verdict"] == "ok" for row in checks):
-        yield f"The {'other' if doubtful else 'model'} checks gave no cause for concern."
-    for name in CAVEATS:
-        if isinstance(notice := facts.blocks.get(name), Notice):
-            yield f"[Before you submit: {notice.text}]"
+        if misfit and not doubtful:
+            yield "The other checks did not identify the source of the lack of fit."
+        elif doubtful or caveats or "separation" in facts.blocks:
+            yield "The other checks found nothing further."
+        else:
+            yield "The model checks gave no cause for concern."
 
 
-def _fit_test(facts: Facts) -> Iterator[str]:
-    """The test that the Fit tab's conclusion rests on."""
+def _fit_test(facts: Facts) -> tuple[bool, str]:
+    """The test that the Fit tab's conclusion rests on, and whether it found a lack of fit."""
     verdict = facts.blocks.get("fit_verdict")
     conclusion = verdict.sentences[0].after if isinstance(verdict, Prose) else ""
     for row in facts.rows("fit_tests"):
@@ -79,8 +83,8 @@ def _fit_test(facts: Facts) -> Iterator[str]:
             p = row["p_bootstrap"] if bootstrapped else row["p"]
             symbol = "z" if row["test"] == "le_cessie" else "χ²"
             df = "" if bootstrapped or row["df"] is None else f", df = {row['df']:,}"
-            yield (
-                f"There was {'evidence' if p < 0.05 else 'no clear evidence'} of lack of fit "
-                f"({'bootstrapped ' * bootstrapped}{row['name']} test: "
-                f"{symbol} = {decimal(row['statistic'], 2)}{df}, {p_equals(p)})."
+            return p < 0.05, (
+                f"{'bootstrapped ' * bootstrapped}{row['name']} test: "
+                f"{symbol} = {decimal(row['statistic'], 2)}{df}, {p_equals(p)}"
             )
+    return False, ""

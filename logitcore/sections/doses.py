@@ -1,7 +1,7 @@
 """The value of a predictor at which the probability reaches a level, such as an LD50."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,13 +14,24 @@ from logitcore.sections.comparison import remark_column
 from logitcore.sections.context import Context
 from logitcore.sections.curves import MAX_CURVES, curves
 from logitcore.sections.grouping import typical_note
-from logitcore.sections.holding import hold, is_tied, series_style
+from logitcore.sections.holding import Holding, hold, is_tied, series_style
 from logitcore.wording import exact, number
 
 USUAL_LEVELS = (0.1, 0.5, 0.9)
 
 
-def doses(context: Context) -> Iterator[Block]:
+class Search(NamedTuple):
+    """The curves that were searched, one for each of `groups`, and what was found on them."""
+
+    axes: list[Predictor]  # those that could have been chosen
+    holding: Holding
+    groups: dict[tuple[float, ...], Ints]  # kept rows, by the levels of the varied categories
+    response: DoseResponse
+    levels: list[float]
+    found: list[Dose]
+
+
+def search_doses(context: Context) -> Search | None:
     space, view = context.space, context.spec.view
     axes = [
         p
@@ -28,9 +39,8 @@ def doses(context: Context) -> Iterator[Block]:
         if space.has_effect(p) and not p.two_valued and not is_tied(context, p)
     ]
     if not (axes and context.has_probabilities):
-        return
+        return None
     axis = next((p for p in axes if p.name == view.axis), axes[0])
-    context = context.showing(context.fit, axis=axis.name, averaged=False, own_curves="")
     holding = hold(context, axis, MAX_CURVES, observed_only=True)
     groups = {
         codes: shown
@@ -44,11 +54,22 @@ def doses(context: Context) -> Iterator[Block]:
     )
     levels = sorted({*USUAL_LEVELS, view.level})
     found = effective_doses(response, levels, context.cutoff) if groups else []
+    return Search(axes, holding, groups, response, levels, found)
+
+
+def doses(context: Context) -> Iterator[Block]:
+    if not (search := search_doses(context)):
+        return
+    axes, holding, groups, response, levels, found = search
+    axis, view = response.axis, context.spec.view
+    context = context.showing(context.fit, axis=axis.name, averaged=False, own_curves="")
+    names = [category.name for category in holding.varied]
     rows, marks = [], list[Mark]()
     for place, (codes, members) in enumerate(groups.items()):
+        curve = context.space.describe(dict(zip(names, codes, strict=True)))
         for level in levels:
             own = [dose for dose in found if (dose.place, dose.probability) == (place, level)]
-            at = {"variable": axis.name, "at": space.describe(cells[place]), "probability": level}
+            at = {"variable": axis.name, "at": curve, "probability": level}
             rows += [at | _cells(response, dose, members) for dose in own] or [
                 at | _missed(response, place)
             ]

@@ -1,6 +1,7 @@
 """The effects in plain sentences: on the odds under the logit link, and otherwise on the chance."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from logitcore.sections.columns import limit_cells
 from logitcore.sections.context import Context
 from logitcore.sections.effect_lists import leading_effects, short_label, starting_point_note
 from logitcore.sections.grouping import spread_sentences
-from logitcore.wording import aligned, exact, listed, probability, ratio
+from logitcore.wording import aligned, alike, exact, listed, probability, ratio
 
 MAX_SENTENCES = 12
 DOUBT = " The direction is uncertain."
@@ -35,12 +36,14 @@ def sentences(context: Context) -> Iterator[Block]:
         found, scale = context.estimate(shown.weights), context.fit.link.scale
         for i in np.flatnonzero(np.isnan(change.value) & np.isfinite(found.value)):
             effect = shown.effects[i]
-            low, high = aligned(found.low[i], 2), aligned(found.high[i], 2)
+            value, low, high = alike(
+                partial(aligned, places=2), found.value[i], found.low[i], found.high[i]
+            )
             written[i] = Sentence(
                 before=_opening(
                     context, effect, f"{_change(context, effect, 'a')} changes the {scale} by "
                 ),
-                stressed=aligned(found.value[i], 2),
+                stressed=value,
                 after=f" ({context.confidence} CI {low} to {high}).",
             )
         notes = [starting_point_note(context), *notes]
@@ -102,10 +105,11 @@ def _on_odds(context: Context, effect: Effect, value: float, low: float, high: f
     if isinstance(effect.change, Levels):
         words = f"the odds where {context.name_of(effect.variable)} is {effect.change.level} are "
         tail = f" times those where it is {effect.change.versus}"
+    shown, *limits = alike(ratio, value, low, high)
     return Sentence(
         before=_opening(context, effect, words),
-        stressed=ratio(value),
-        after=f"{tail} ({context.confidence} CI {ratio(low)} to {ratio(high)})."
+        stressed=shown,
+        after=f"{tail} ({context.confidence} CI {' to '.join(limits)})."
         + DOUBT * bool(low < 1 < high),
     )
 
@@ -115,9 +119,9 @@ def _on_chance(
 ) -> Sentence:
     if np.isnan(end - start):
         return _unknown(context, effect)
-    limits = f"{aligned(low, 3)} to {aligned(high, 3)}"
+    limits = " to ".join(alike(partial(aligned, places=3), low, high))
     return Sentence(
         before=_opening(context, effect, f"{_change(context, effect, 'a')} takes the probability "),
-        stressed=f"from {probability(start)} to {probability(end)}",
+        stressed=f"from {' to '.join(alike(probability, start, end))}",
         after=f" ({context.confidence} CI for the change {limits})." + DOUBT * bool(low < 0 < high),
     )

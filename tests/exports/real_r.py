@@ -11,17 +11,20 @@ from analyses.rscript import r_script
 from analyses.rscript.clean_csv import write_csv
 from tests.servers import program
 
-SECTIONS = ("coefficients", "term_tests", "effect_tables", "random_effects")
+SECTIONS = ("coefficients", "term_tests", "effect_tables", "random_effects", "doses", "comparison")
 TABLES = {
     "coefficient_table": "coefficients",
     "term_table": "term_tests",
     "effect_table": "link_effects",
     "odds_ratios": "odds_ratios",
     "spreads": "random_effects",
+    "dose_table": "effective_doses",
+    "comparison_table": "comparison",
 }
 EXACT = 1e-5
 OPTIMISED = 2e-3  # about where the optimisers of lme4 and glmmTMB stop
-KEYS = ("estimate", "se", "low", "high", "statistic", "df", "p", "sd")
+KEYS = ("estimate", "se", "low", "high", "statistic", "df", "p", "sd", "probability", "model", "k")
+KEYS += ("log_likelihood", "aic", "aicc", "bic", "qaicc", "delta", "weight")
 # One R runs many scripts, each in an environment of its own, since loading packages is slow.
 DRIVER = f"""
 for (folder in commandArgs(TRUE)) try({{
@@ -72,7 +75,9 @@ def assert_same_numbers(study, folder):
     blocks = {block.id: block for block in study.document.blocks}
     for name, block in TABLES.items():
         ours = [
-            r for r in getattr(blocks.get(block), "rows", ()) if r.get("estimate", 0) is not None
+            row
+            for row in getattr(blocks.get(block), "rows", ())
+            if row.get("estimate", row.get("k", 0)) is not None
         ]
         if not ours:
             continue

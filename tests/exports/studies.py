@@ -6,6 +6,7 @@ from analyses.study import Study
 from logitcore.data.options import Reading
 from logitcore.data.reading import read_table
 from logitcore.model.formula import read_formula
+from logitcore.model.rivals import read_rival, rival_of, with_rivals
 from logitcore.model.syntax import Name
 from logitcore.preparation import prepare
 from logitcore.preparation.steps import STEPS
@@ -15,7 +16,17 @@ from tests.helpers import TABLES
 
 
 def study_of(
-    source, formula, *, steps=(), outcome=None, sections=(), title="Study", reading=None, **options
+    source,
+    formula,
+    *,
+    rivals=(),
+    accepted=(),
+    steps=(),
+    outcome=None,
+    sections=(),
+    title="Study",
+    reading=None,
+    **options,
 ):
     """`source` names a reference table, or is a file's text. With no `sections`, it has all."""
     raw = (TABLES / source).read_bytes() if source.endswith(".csv") else source.encode()
@@ -26,8 +37,16 @@ def study_of(
     spec = spec.replace(outcome=spec.outcome.replace(**outcome or {}))
     if "intervals" not in options:
         spec = spec.replace(intervals=spec.default_intervals)
+    if rivals:  # each is a formula, or changes to the model
+        models = [
+            read_rival(r, prepared.columns, spec)
+            if isinstance(r, str)
+            else rival_of(spec.replace(**r))
+            for r in rivals
+        ]
+        spec = with_rivals(spec, models)
     chosen = [section for section in SECTIONS if section.name in sections or not sections]
-    document = compute(Context(prepared, spec, accept_automatic=True), chosen)
+    document = compute(Context(prepared, spec, accepted, accept_automatic=True), chosen)
     return Study(title, "table.csv", lambda: raw, lambda: table, spec, document, reading, steps)
 
 

@@ -73,9 +73,50 @@ MARGINAL = {
     ),
     "a profile": case("trays.csv", TRAYS + "1", method="betabinomial", intervals="profile"),
 }
+COMPARED = {
+    "common rows": case(
+        "plots.csv",
+        "found ~ habitat + area",
+        rivals=[
+            "ns(area, 3) + soil.ph",
+            "`canopy %`",
+            {"recodes": {"habitat": {"bog": ""}}},
+            {"link": "probit"},
+            {"method": "firth"},
+            {"terms": [["gone"]]},
+        ],
+        compare={"criterion": "bic"},
+    ),
+    "QAICc": case(
+        "trays.csv",
+        TRAYS + "warmth",
+        rivals=["light * warmth"],
+        compare={"criterion": "qaicc", "size": "trials"},
+    ),
+    "pooled": case(
+        "plots.csv", "found ~ habitat + grazed", rivals=["habitat", "1"], method="quasi", pool=True
+    ),
+    "separated": case("nests.csv", "survived ~ site + cover", rivals=["cover"]),
+    "quadrature": case(
+        "seedlings.csv",
+        SEEDLINGS + "light + (1 | site)",
+        rivals=[
+            "light",
+            {"groups": [], "method": "betabinomial"},
+            {"groups": [], "method": "betabinomial", "link": "cauchit"},
+        ],
+    ),
+    "Laplace for all": case(
+        "seedlings.csv",
+        SEEDLINGS + "light + (1 | site)",
+        rivals=["light + (1 | site) + (1 | observer)"],
+    ),
+}
 
 
-@pytest.mark.parametrize("cases", [PLAIN, MARGINAL], ids=["plain", "marginal"])
+@pytest.mark.parametrize(
+    "cases", [PLAIN, MARGINAL, COMPARED], ids=["plain", "marginal", "compared"]
+)
 def test_r_gives_the_same_numbers_with_every_estimator(cases, tmp_path):
     studies = {
         tmp_path / name: study_of(source, formula, sections=SECTIONS, **options)

@@ -106,3 +106,69 @@ def test_a_case_control_study_claims_no_probability():
     text = drafted("trays.csv", TRAYS + "warmth", "doses", case_control=True)
     assert "We modelled the relative odds of success" in text
     assert "fitted probability was" not in text
+
+
+def test_a_lack_of_fit_is_never_followed_by_reassurance():
+    sections = (*QUICK, "goodness", "checkup")
+    study = study_of(HUMP, "cbind(y, n - y) ~ age", sections=sections)
+    [checks] = (block for block in study.document.blocks if block.id == "checkup")
+    as_checked = text_of(study)
+    for row in checks.rows:
+        row["verdict"] = "ok"
+    for text in as_checked, text_of(study):
+        assert "There was evidence of lack of fit" in text
+        assert "no cause for concern" not in text
+
+
+def test_a_ranking_under_separation_says_which_likelihoods_it_used():
+    options = {"accepted": ["all_subsets"], "compare": {"always": {"site": "in"}}}
+    text = drafted("nests.csv", "survived ~ site + cover", "subsets", **options)
+    assert "We ranked 2 subsets of the model's terms by AICc" in text
+    assert "Every subset kept site." in text
+    assert "The ranking used unpenalised likelihoods" in text
+
+
+def test_a_ranking_gives_its_size_its_dispersion_and_a_runner_up_that_adds_nothing():
+    # Each row is 4 from the 10 or 30 of 40 that g predicts, and h explains none of that.
+    rows = zip("aaaabbbb", "uuvvuuvv", (6, 14, 6, 14, 26, 34, 26, 34), strict=True)
+    table = "g,h,y\n" + "".join(f"{g},{h},{y}\n" for g, h, y in rows)
+    options = {"method": "quasi", "accepted": ["all_subsets"], "compare": {"size": "trials"}}
+    text = drafted(
+        table, "cbind(y, 40 - y) ~ g + h", "subsets", "comparison", rivals=["g"], **options
+    )
+    assert "We ranked 2 candidate models by QAICc" in text
+    assert "We ranked 4 subsets" in text
+    assert text.count("(ĉ = 3.41)") == 2  # 8 × 4² / 7.5 on 5 df
+    assert text.count("(ΔQAICc = 2.1), which only added an uninformative term") == 2
+    assert "160 of 320 trials" in text
+
+
+def test_cross_validation_states_its_folds_and_their_pooling():
+    table = "site,x,y\n" + "".join(f"s{s},0,{s}\ns{s},1,{10 - s}\n" for s in (1, 2, 3))
+    options = {"accepted": ["cross_validate"], "compare": {"by": "site"}}
+    text = drafted(table, "cbind(y, 10 - y) ~ x", "cross_validation", **options)
+    assert "3 folds that held out whole levels of site" in text
+    assert "with folds pooled, and averaged 0.800 within the 3 folds." in text  # 0.9, 0.8 and 0.7
+
+
+@pytest.mark.parametrize("outcome", ["cbind(pct, 100 - pct)", "cbind(10 * pct, 1000 - 10 * pct)"])
+def test_a_fractional_logit_claims_no_trials(outcome):
+    text = drafted("x,pct\n1,10\n2,40\n3,30\n4,80", f"{outcome} ~ x", "accuracy", method="quasi")
+    assert "The outcome averaged 40.0% over 4 rows." in text
+    assert not re.search("trials|ROC|the probability", text)
+
+
+def test_an_interaction_of_a_transformed_predictor_has_one_article():
+    text = drafted("trays.csv", TRAYS + "log10(warmth) * light")
+    assert "the interaction of the base-10 log of warmth with light" in text
+    assert "the the" not in text
+
+
+def test_an_estimate_and_its_limits_have_the_same_decimals():
+    table = "x,up,down\n0,10,20\n100,30,10\n50,0,0"
+    options = {"intervals": "wald", "view": {"per": {"x": 1}}}
+    study = study_of(table, "cbind(up, down) ~ x", sections=(*QUICK, "sentences"), **options)
+    [effects] = (block for block in study.document.blocks if block.id == "effects")
+    # The hundredth roots of 6, and of Woolf's limits 2.11 and 17.03.
+    assert "odds ratio 1.0181, 95% CI 1.0075 to 1.0288" in text_of(study)
+    assert "1.0181 (95% CI 1.0075 to 1.0288)" in str(effects.sentences[0])
