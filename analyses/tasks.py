@@ -38,6 +38,7 @@ def work(queue: str) -> None:
             occupied.send(None, claim=None)
     except DATABASE_TROUBLE as error:
         logger.warning("The database is not answering, so %s jobs wait: %s", queue, error)
+        connection.close()
     finally:
         occupied.send(None, claim=None)  # a claim that is left over goes stale, and is swept up
 

@@ -82,6 +82,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0} | (
     else {"connect_args": {"timeout": 2}}
 )
 CELERY_TASK_PUBLISH_RETRY = False
+CELERY_DB_REUSE_MAX = 1000  # tasks; a new connection to PostgreSQL costs as much as a small fit
 CELERY_TASK_IGNORE_RESULT = True
 # It touches none of our tasks, but Celery warns at each lost connection until it is set.
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
