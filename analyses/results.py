@@ -13,7 +13,7 @@ from analyses.models import Job, Run
 from analyses.study import Study
 from logitcore.document import Document, Notice, Offer
 from logitcore.model.spec import Spec
-from logitcore.results import TABS, spec_for
+from logitcore.results import OVERVIEW, TABS, spec_for
 
 KIND = "results"
 CHECKUP = "checkup"
@@ -62,13 +62,18 @@ class Results:
         return {job for job in (*self.parts.values(), self.checkup) if job and job.pending}
 
     @property
-    def unfinished_tab(self) -> str:
-        """The first that has no results to show."""
-        return next((tab for tab, job in self.tabs.items() if job.state != Job.State.DONE), "")
+    def unfinished(self) -> Job | None:
+        """The first tab that has no results to show."""
+        return next((job for job in self.tabs.values() if job.state != Job.State.DONE), None)
 
     @property
-    def unfinished(self) -> Job | None:
-        return self.tabs.get(self.unfinished_tab)
+    def failures(self) -> dict[str, str]:
+        """Why, by tab."""
+        return {
+            tab: f"The {TABS[tab]} tab has no results. {job.message or 'It was cancelled.'}"
+            for tab, job in self.tabs.items()
+            if not job.pending and job.state != Job.State.DONE
+        }
 
     @property
     def stage(self) -> str:
@@ -81,7 +86,13 @@ class Results:
 
     @property
     def document(self) -> Document:
-        return sum_of(self.offers.values(), self.tab_document)
+        document = sum_of(self.offers.values(), self.tab_document)
+        if self.failures and document.sections:
+            gaps = (Notice(id=f"no_{t}", level="caution", text=x) for t, x in self.failures.items())
+            document |= Document(
+                sections={OVERVIEW.name: [*document.sections[OVERVIEW.name], *gaps]}
+            )
+        return document
 
     @cached_property
     def verdict(self) -> Notice | None:
@@ -100,8 +111,8 @@ def gather(run: Run, tabs: Iterable[str], patience: float = 0, asker: int | None
     second ask. The check-up is asked for only when the tabs are done, so it never delays them."""
     deadline = time.monotonic() + patience
     results = _look(run, tabs, asker)
-    while results.awaited and jobs.wait_for_any(
-        results.awaited.values(), deadline - time.monotonic()
+    while (soon := [job for job in results.awaited.values() if job.queue != jobs.LONG]) and (
+        jobs.wait_for_any(soon, deadline - time.monotonic())
     ):
         results = _look(run, tabs, asker)
     return results

@@ -43,10 +43,10 @@ def binned(kind: type[Work], lab: Lab) -> QuerySet[Work]:
 
 @transaction.atomic
 def put_in_bin(work: Work) -> None:
-    work.binned_at = timezone.now()
-    work.save(update_fields=["binned_at"])
-    if isinstance(work, Dataset):
-        work.analyses.filter(binned_at=None).update(binned_at=work.binned_at)
+    now = timezone.now()
+    moved = type(work)._default_manager.filter(pk=work.pk, binned_at=None).update(binned_at=now)
+    if moved and isinstance(work, Dataset):
+        work.analyses.filter(binned_at=None).update(binned_at=now)
 
 
 @transaction.atomic
@@ -64,12 +64,14 @@ def empty_bin(lab: Lab, before: datetime) -> int:
     """Deletes what was binned up to then, with its files. Returns how many a report still needs."""
     kept = 0
     for kind in kinds():
-        for work in binned(kind, lab).filter(binned_at__lte=before):
-            kept += 1
+        doomed = kind._default_manager.filter(lab=lab, binned_at__lte=before)
+        for key in list(doomed.values_list("pk", flat=True)):
             with suppress(ProtectedError, RestrictedError), transaction.atomic():
-                if not (isinstance(work, Dataset) and work.analyses.exists()):
+                # Fetched again, since someone may have restored it meanwhile.
+                work = doomed.select_for_update().filter(pk=key).first()
+                if work and not (isinstance(work, Dataset) and work.analyses.exists()):
                     work.delete()
-                    kept -= 1
+        kept += doomed.count()
     return kept
 
 

@@ -51,7 +51,9 @@ def set_role(actor: User, member: Membership, role: int) -> None:
         _keep_an_owner(member)
         member.invitations.all().delete()
         member.password_links.all().delete()
-    Membership.objects.filter(pk=member.pk).update(role=role)
+    if current := Membership.objects.filter(pk=member.pk).first():
+        current.role = role
+        current.save(update_fields=["role"])
 
 
 @transaction.atomic

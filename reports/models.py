@@ -3,7 +3,7 @@ from functools import cached_property
 from typing import Any
 
 from django.db import models
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.urls import reverse
 from pydantic import TypeAdapter
@@ -12,7 +12,7 @@ from analyses.models import Analysis, Job, Run, Version, Work
 from analyses.models.base import Authored
 from analyses.render.figures.look import Look
 from analyses.render.paper.typesetter import Quotable
-from labs.models import LabOwned, Membership
+from labs.models import LabOwned, Membership, Role
 
 EXPORT = "export"  # the kind of job
 BLOCK: TypeAdapter[Quotable] = TypeAdapter(Quotable)
@@ -99,3 +99,10 @@ def exports_of(work: Work) -> models.QuerySet[Job]:
 @receiver(post_delete, sender=Analysis)
 def delete_exported_files(instance: Work, **kwargs: Any) -> None:
     exports_of(instance).delete()
+
+
+@receiver(post_save, sender=Membership)
+def stop_sharing_data(instance: Membership, **kwargs: Any) -> None:
+    """Only an owner can share data, so the links of someone who is one no longer lose theirs."""
+    if instance.role < Role.OWNER:
+        Link.versions.through.objects.filter(link__maker=instance).delete()

@@ -35,15 +35,14 @@ class Quote:
 
 
 def finished(run: Run, tabs: Collection[str], asker: int | None, patience: float = 0) -> Results:
-    """With every tab computed, and with its slow work if that ends within `patience`."""
+    """With no tab still to come, and the first one computed. The document names any that failed."""
     results = gather(run, tabs, patience, asker)
     if not results.tabs:
         raise Declined("The analysis has no outcome yet, so it has no results.")
-    if stuck := results.unfinished:
-        if stuck.pending:
-            raise NotReady
-        reason = stuck.message or "It was cancelled."
-        raise Declined(f"The {TABS[results.unfinished_tab]} tab has no results. {reason}")
+    if any(job.pending for job in results.tabs.values()):
+        raise NotReady
+    if reason := results.failures.get(next(iter(tabs))):
+        raise Declined(reason)
     return results
 
 

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from analyses import works
 from analyses.examples import EXAMPLES
 from analyses.forms import TitleForm
-from analyses.models import Work
+from analyses.models import Analysis, Dataset, Work
 from labs.access import MemberRequest, requires
 from labs.models import Lab, Role
 from logitcore.data.limits import MAX_FILE_BYTES
@@ -24,11 +24,10 @@ GLIMPSE, PAGE_SIZE = 8, 50
 
 @requires(Role.VIEWER, Lab)
 def lab_home(request: MemberRequest, lab: Lab) -> HttpResponse:
-    search, only = request.GET.get("search", "").replace("\0", ""), request.GET.get("only")
-    analyses, datasets = works.kinds()[-2:]
+    search, only = request.GET.get("search", ""), request.GET.get("only")
     lists = {
         str(kind._meta.verbose_name_plural): works.listed(kind, lab, search)
-        for kind in (analyses, datasets, *works.kinds()[:-2])
+        for kind in (Analysis, Dataset, *works.kinds()[:-2])
         if only in (None, kind._meta.verbose_name_plural)
     }
     size = PAGE_SIZE if only else GLIMPSE
@@ -114,6 +113,7 @@ urlpatterns = [
             name=f"{action}_{kind._meta.model_name}",
         )
         for kind in works.kinds()
-        for action, view in (("bin", put_in_bin), ("unbin", take_from_bin), ("retitle", rename))
+        for action, view in {"bin": put_in_bin, "unbin": take_from_bin, "retitle": rename}.items()
+        if view is not rename or kind in (Analysis, Dataset)  # a report's title has a revision
     ),
 ]

@@ -130,7 +130,7 @@ def _spelling(cell: object) -> str:
             # A spreadsheet shows 15 digits, so 0.1 + 0.2 is the same level as 0.3.
             return f"{cell:.0f}" if cell.is_integer() and abs(cell) < 1e17 else f"{cell:.15g}"
         case str():
-            return cell
+            return cell.replace("\0", "")
         case bool():
             return str(cell).upper()
         case CellError():

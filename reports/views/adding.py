@@ -25,7 +25,7 @@ MAX_LISTED = 30
 
 @requires(Role.EDITOR, Report)
 def sources(request: MemberRequest, report: Report) -> HttpResponse:
-    words = request.GET.get("q", "").replace("\0", "")
+    words = request.GET.get("q", "")
     matching = Q(title__icontains=words) | Q(summary__icontains=words)
     analyses = Analysis.objects.filter(matching, lab=report.lab_id, binned_at=None)
     found = analyses.filter(dataset__binned_at=None).exclude(summary="").order_by("-changed_at")

@@ -33,7 +33,7 @@ def export(request: MemberRequest, run: Run, suffix: str) -> HttpResponse:
         return _waiting(request, back)
     except Refusal as refusal:
         return _waiting(request, back, refusal.message)
-    if results.awaited:
+    if any(job.queue != jobs.LONG for job in results.awaited.values()):
         return _waiting(request, back)
     done = [part for part, job in results.parts.items() if job.state == Job.State.DONE]
     title = run.analysis.title

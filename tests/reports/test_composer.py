@@ -122,11 +122,11 @@ def test_bad_input_is_refused_and_changes_nothing(owner, outsider, report, run):
         quote(owner, report, run, "nowhere:coefficients"),
         quote(owner, report, run, "summary:curves", width="triple"),
         quote(owner, report, run, *["summary:equation"] * 201),
-        owner.post(new_text, {"text": "a\0b", "revision": 0}),
         owner.post(new_text, {"text": "a" * 50_001, "revision": 0}),
         owner.get(reverse("block_file", args=[run.pk, "summary", "curves", "png"]), {"grey": "?"}),
     ]
     assert {response.status_code for response in refused} == {422}
+    assert owner.post(new_text, {"text": "a\0b", "revision": 0}).status_code == 400
     assert not (report.items.exists() or theirs.items.exists())
 
 
@@ -163,3 +163,8 @@ def test_an_export_that_failed_says_why_and_can_be_asked_for_again(owner, report
     assert owner.get(url + "?check").status_code == 204
     assert "The disk is full." in owner.get(url).text
     assert exported(owner, report, "html")
+
+
+def test_text_nested_beyond_reason_stays_plain_text(owner, report):
+    text = write(owner, report, "*" * 700 + "a" + "*" * 700).text
+    assert text in owner.get(report.get_absolute_url()).text

@@ -75,6 +75,10 @@ def test_only_an_owner_shares_data_and_only_those_quoted_then(owner, lab, report
     assert table[SECRET.columns].equals(SECRET)
     assert guest.get(f"{url}data/{run.version_id}/").status_code == 404
 
+    heir = member(lab, "heir", Role.OWNER)
+    heir.post(reverse("set_role", args=[owner.user.memberships.get().pk]), {"role": Role.EDITOR})
+    assert guest.get(f"{url}data/{secret.version_id}/").status_code == 404
+
 
 @pytest.mark.parametrize("ending", ["revoked", "binned", "its maker left"])
 def test_a_link_ends_at_once(ending, owner, lab, report):

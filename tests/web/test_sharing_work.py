@@ -6,8 +6,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from analyses import library
-from analyses.models import Analysis, Dataset, Run
+from analyses import library, results
+from analyses.models import Analysis, Dataset, Job, Run
 from labs.models import Role
 from tests.web.conftest import member
 
@@ -106,3 +106,35 @@ def test_emptying_the_bin_removes_the_files_of_what_was_seen_in_it(
         post(owner, "empty_bin", lab.pk, seen=timezone.now().isoformat())
     assert not Dataset.objects.exists()
     assert not any(file.storage.exists(file.name) for file in files)
+
+
+def test_binning_twice_is_binning_once(run, owner):
+    for route in ("bin_dataset", "bin_dataset", "unbin_dataset"):
+        post(owner, route, run.analysis.dataset_id)
+    assert Analysis.objects.get().binned_at is None
+
+
+def test_what_is_restored_while_the_bin_is_emptied_survives(run, lab, owner, monkeypatch):
+    library.add_analysis(run.version, owner.user, "Another", run.spec)
+    Analysis.objects.update(binned_at=timezone.now())
+    delete = Analysis.delete
+
+    def delete_and_restore_the_rest(analysis):
+        delete(analysis)
+        Analysis.objects.update(binned_at=None)
+
+    monkeypatch.setattr(Analysis, "delete", delete_and_restore_the_rest)
+    post(owner, "empty_bin", lab.pk, seen=timezone.now().isoformat())
+    assert Analysis.objects.count() == 1
+
+
+def test_a_null_character_is_never_stored(run, owner):
+    assert owner.post(reverse("sheet", args=[run.version_id]), {"sheet": "a\0b"}).status_code == 400
+
+
+def test_an_export_names_a_failed_tab_and_does_not_wait_for_long_work(run, owner):
+    failed, slow = (results.ask(run, part) for part in ("predict", "bootstrap"))
+    Job.objects.filter(pk=failed.pk).update(state="failed", result="", message="Out of time.")
+    Job.objects.filter(pk=slow.pk).update(state="queued", result="")
+    page = owner.get(reverse("export", args=[run.pk, "html"]))
+    assert "The Predict tab has no results. Out of time." in page.text

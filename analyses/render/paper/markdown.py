@@ -24,7 +24,10 @@ def _parser() -> MarkdownIt:
 
 
 def read_markdown(text: str) -> list[Part]:
-    return list(_blocks(Node(_parser().parse(text)), "body", 0))
+    try:
+        return list(_blocks(Node(_parser().parse(text)), "body", 0))
+    except RecursionError:  # emphasis within emphasis, hundreds deep
+        return [Paragraph.of(text)]
 
 
 def write_markdown(parts: list[Part]) -> str:
