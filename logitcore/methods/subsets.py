@@ -12,7 +12,9 @@ import numpy as np
 
 from logitcore.arrays import Flags, Floats, Ints
 from logitcore.fitting.fit import Fit
+from logitcore.fitting.marginal.descent import Minimum, minimise
 from logitcore.fitting.marginal.fit import MarginalFit
+from logitcore.fitting.marginal.mixed import STARTS, MixedFit
 from logitcore.fitting.newton import MAX_HESSIAN_CELLS, chunks, confined_inverse, maximise
 from logitcore.fitting.pointwise import log_kernel
 from logitcore.methods.bootstrap import CHUNK_SECONDS
@@ -80,7 +82,7 @@ class Subsets:
 
 def seconds_a_subset(fit: Fit) -> float:
     if isinstance(fit, MarginalFit):
-        return REFITS_A_SEARCH * fit.refit_seconds + 4e-3
+        return (1 + len(_fresh_spreads(fit))) * (REFITS_A_SEARCH * fit.refit_seconds + 4e-3)
     return fit.refit_seconds / (20 if fit.penalised else 2) + 4e-5
 
 
@@ -134,8 +136,28 @@ def _searched(fit: MarginalFit, directions: Floats) -> tuple[Floats, Floats, Flo
     log_likelihoods = np.full(count, np.nan)
     positions, covariances = np.zeros((count, rank)), np.zeros((count, rank, rank))
     for place, own in enumerate(directions):
-        if found := fit.restricted(own[:, own.any(axis=0)]):
+        if found := _best_within(fit, own[:, own.any(axis=0)]):
             log_likelihoods[place] = -found.deviance / 2
             positions[place] = found.parameters[:rank] * unit
             covariances[place] = 2 * unit**2 * found.metric[:rank, :rank]
     return log_likelihoods, positions, covariances
+
+
+def _fresh_spreads(fit: MarginalFit) -> list[Floats]:
+    """Random slopes give several optima, and the full model's spreads may lead to a poor one."""
+    if isinstance(fit, MixedFit) and any(groups.recipe.terms for groups in fit.design.groups):
+        return [fit.structure.start(*spreads) for spreads in STARTS]
+    return []
+
+
+@np.errstate(all="ignore")
+def _best_within(fit: MarginalFit, fixed: Floats) -> Minimum | None:
+    """Searching from the full model, and then from where a fit of the subset alone would."""
+    if not (warm := fit.restricted(fixed)):
+        return None
+    flat = fixed @ fixed.T @ fit.whole.flat_start / fit.whole.unit
+    others = (
+        minimise(fit.whole_objective, np.r_[flat, spreads], fit.whole_successes, warm.directions)
+        for spreads in _fresh_spreads(fit)
+    )
+    return min([warm, *filter(None, others)], key=lambda minimum: minimum.deviance)

@@ -247,3 +247,16 @@ def test_the_auc_within_folds_is_not_misled_by_unlike_sites():
     assert row["auc"] < 0.5
     assert scores("cbind(y, n - y) ~ x", folds=8)["fold_auc"] is None  # one row a fold
     assert scores("cbind(y, n - y) ~ 1", by="site")["fold_auc"] is None
+
+
+def test_a_subset_with_random_slopes_escapes_the_optimum_nearest_the_full_model():
+    random, size = np.random.default_rng(17), 80
+    g, x, z = random.choice(list("abc"), size), *random.normal(size=(2, size))
+    site, n = random.integers(0, 10, size), random.integers(2, 9, size)
+    eta = 2 * random.normal() * x + 2 * random.normal(size=10)[site]
+    y = random.binomial(n, 1 / (1 + np.exp(-eta))) * (g != "b")
+    table = {"g": g, "x": x, "z": z, "site": site, "n": n, "y": y}
+    blocks = compared(table, "cbind(y, n - y) ~ g + x + z + (x | site)", accepted=["all_subsets"])
+    found = {row["terms"]: row["aic"] for row in blocks["subsets"].rows}
+    in_glmmtmb = {"intercept only": 228.6303155, "z": 230.5888304}
+    assert {terms: found[terms] for terms in in_glmmtmb} == pytest.approx(in_glmmtmb, abs=1e-4)
