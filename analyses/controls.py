@@ -1,6 +1,6 @@
 """The workbench's controls as they stand for a Spec."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import get_args
 
@@ -18,11 +18,12 @@ from logitcore.wording import exact
 
 # For each form of outcome: its name, and the labels of its columns.
 OUTCOME_FORMS = {
-    "binary": ("Two values, such as yes or no", "Column", ""),
+    "binary": ("Two values (yes/no)", "Column", ""),
     "trials": ("Successes out of trials", "Successes", "Trials"),
     "failures": ("Successes and failures", "Successes", "Failures"),
     "proportion": ("A proportion with its trials", "Proportion", "Trials"),
 }
+COUNT_FORMS = {form: names[0] for form, names in OUTCOME_FORMS.items() if form != "binary"}
 NUMBER_FORMS = {
     "{}": "number",
     "factor({})": "category",
@@ -45,6 +46,7 @@ METHODS = {
 POINTS = {0: "Automatic", 1: "Laplace", 9: "9 points", 25: "25 points", 100: "100 points"}
 INTERVALS = {"profile": "Profile likelihood", "wald": "Wald"}
 CONFIDENCES = (0.8, 0.84, 0.85, 0.89, 0.9, 0.95, 0.975, 0.99, 0.995, 0.999)
+SHORT_LIST = 12  # columns that can be taken in at a glance
 
 
 @dataclass(frozen=True)
@@ -83,6 +85,21 @@ class Controls:
         return selects
 
     @cached_property
+    def question(self) -> Select | None:
+        """What is still to be chosen about the outcome, with its likeliest answers."""
+        select = next((select for select in self.outcome if not select.value), None)
+        if select is None or select.name == "event":
+            return select if len(self.outcome_values) == 2 else None
+        outcome = self.spec.outcome
+        two_valued = {str(Name(c.name)) for c in self.overview.columns if c.distinct == 2}
+        likely = [
+            (value, caption)
+            for value, caption in select.options.items()
+            if value != outcome.response and (outcome.form != "binary" or value in two_valued)
+        ]
+        return replace(select, options=dict(likely[:SHORT_LIST]))
+
+    @cached_property
     def outcome_values(self) -> list[str]:
         if not self.spec.outcome.response:
             return []
@@ -114,6 +131,16 @@ class Controls:
             for position, column in enumerate(self.overview.columns)
             if column.name in ticked or column.name not in taken
         ]
+
+    @cached_property
+    def picker(self) -> list[PredictorControl]:
+        """Of very many columns, those not in use, to be searched apart from the rest."""
+        is_long = len(self.overview.columns) > SHORT_LIST
+        return [p for p in self.predictors if is_long and not (p.variable or p.reference)]
+
+    @cached_property
+    def listed(self) -> list[PredictorControl]:
+        return [p for p in self.predictors if not self.picker or p.variable or p.reference]
 
     def _predictor(self, position: int, column: ColumnOverview, variable: str) -> PredictorControl:
         form = reference = None

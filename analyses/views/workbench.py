@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import push_url, reswap, retarget
 
 from analyses import edits, jobs, library
-from analyses.controls import Controls
+from analyses.controls import COUNT_FORMS, Controls
 from analyses.models import Analysis, Job, Run
 from analyses.render.html import present
 from analyses.results import CHECKUP, Results, ask, find, gather
@@ -123,11 +123,15 @@ def _context(run: Run, tab: str, results: Results, redraw: bool = True) -> dict[
     stuck = results.unfinished
     context = {"run": run, "tab": tab, "results": results, "redraw": redraw, "stuck": stuck}
     context["message_slots"] = ("outcome", "predictors", "groups", "model", "formula")
-    if stuck and stuck.state == Job.State.REFUSED:
+    if (stuck or not results.tabs) and (question := _controls(run).question):
+        context |= {"question": question, "count_forms": COUNT_FORMS}
+    elif stuck and stuck.state == Job.State.REFUSED:
         context["refusal"] = stuck
     if results.tabs and not stuck and redraw:
         page = present(results.document, results.offers)
-        blocks = [shown for shown in page["blocks"] if shown.block.id != "verdict"]
+        # The verdict has a place of its own, and the check-up has a card on separation.
+        repeated = ("verdict", "separation") if tab == CHECKUP else ("verdict",)
+        blocks = [shown for shown in page["blocks"] if shown.block.id not in repeated]
         context["page"] = page | {"blocks": blocks}
     return context
 

@@ -1,7 +1,6 @@
 // The Export menu. It waits on the page while a worker makes the file, and then downloads it.
 (() => {
-  const menu = document.querySelector(".export-menu");
-  const summary = menu.querySelector("summary");
+  const summary = document.querySelector(".export-menu summary");
   const name = summary.textContent;
   const pause = (milliseconds) => new Promise((resume) => setTimeout(resume, milliseconds));
   let waiting = 0;
@@ -18,7 +17,6 @@
   }
 
   document.addEventListener("click", async (event) => {
-    if (event.target !== summary) menu.open = false;
     const link = event.target.closest("[data-export]");
     if (!link) return;
     event.preventDefault();
@@ -26,10 +24,5 @@
     summary.textContent = "Preparing…";
     await download(link);
     if (!--waiting) summary.textContent = name;
-  });
-  menu.addEventListener("keydown", ({ key }) => {
-    if (key !== "Escape") return;
-    menu.open = false;
-    summary.focus();
   });
 })();

@@ -2,7 +2,6 @@
 // them, also saves them as images.
 (() => {
   const CONFIG = {
-    responsive: true,
     displaylogo: false,
     showSendToCloud: false,
     modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
@@ -16,10 +15,9 @@
     if (!plot) return;
     const { data, layout } = JSON.parse(plot.dataset.figure);
     delete plot.dataset.figure;
-    plot.wideLayout = structuredClone(layout);
-    if (layout.showlegend && plot.offsetWidth < NARROW) putLegendAbove(layout, data);
-    plot.style.height = `${layout.height}px`;
-    Plotly.newPlot(plot, data, layout, CONFIG);
+    plot.imageLayout = layout;
+    fit(plot, data);
+    resizes.observe(plot);
     plot.on("plotly_click", ({ points: [point] }) => {
       const detail = point.data.meta?.keys[point.pointIndex];
       if (detail) plot.dispatchEvent(new CustomEvent("pointchosen", { detail, bubbles: true }));
@@ -27,19 +25,32 @@
     requestAnimationFrame(() => setTimeout(draw));
   }
 
-  function putLegendAbove(layout, data) {
-    Object.assign(layout.legend, { orientation: "h", x: 0, y: 1.02, yanchor: "bottom" });
-    layout.margin.r = 20;
-    layout.height += 12 * data.filter((trace) => trace.showlegend).length;
+  function fit(plot, data) {
+    const layout = structuredClone(plot.imageLayout);
+    Object.assign(layout, { width: plot.offsetWidth, height: layout.meta.pageHeight });
+    if (layout.showlegend && layout.width < NARROW) {
+      Object.assign(layout.legend, { orientation: "h", x: 0, y: 1, yref: "container", yanchor: "top" });
+      layout.margin.r = 20;
+      layout.height += Math.min(12 * data.filter((trace) => trace.showlegend).length, 200);
+    }
+    plot.style.height = `${layout.height}px`;
+    Plotly.react(plot, data, layout, CONFIG);
   }
+  // Laid out afresh, because the legend's place depends on the width.
+  const resizes = new ResizeObserver((changes) => {
+    for (const { target: plot } of changes) {
+      const hasChanged = plot.offsetWidth && plot.offsetWidth !== plot.layout.width;
+      if (hasChanged) requestAnimationFrame(() => plot.data && fit(plot, plot.data));
+    }
+  });
 
   document.addEventListener("click", ({ target }) => {
     const format = target.dataset?.image;
     if (!format) return;
     const plot = target.closest(".exhibit").querySelector(".plot");
-    const { data, wideLayout: layout } = plot;
-    const isNarrowed = plot.layout.legend.orientation === "h";
-    Plotly.downloadImage(isNarrowed ? { data, layout } : plot, {
+    const { data, imageLayout: layout } = plot;
+    const isRearranged = plot.layout.height !== layout.height;
+    Plotly.downloadImage(isRearranged ? { data, layout } : plot, {
       format,
       filename: plot.dataset.name,
       width: layout.meta.imageWidth,
@@ -49,7 +60,10 @@
   });
   // Emptied first, or htmx would visit every point of a figure on removing it.
   document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
-    for (const plot of detail.target.querySelectorAll(".js-plotly-plot")) Plotly.purge(plot);
+    for (const plot of detail.target.querySelectorAll(".js-plotly-plot")) {
+      resizes.unobserve(plot);
+      Plotly.purge(plot);
+    }
   });
   document.addEventListener("htmx:afterOnLoad", draw);
   draw();

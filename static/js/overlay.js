@@ -6,10 +6,11 @@
   let timer;
 
   const hasUnsavedWords = () => overlay.querySelector("dialog[data-unsaved]");
+  const returnFocus = () => (opener?.isConnected ? opener : document.getElementById(opener?.id))?.focus();
   function close() {
     if (hasUnsavedWords() && !confirm("Discard what you have typed?")) return;
     overlay.replaceChildren();
-    document.getElementById(opener)?.focus();
+    returnFocus();
   }
 
   function showLook() {
@@ -23,7 +24,8 @@
   }
 
   document.addEventListener("htmx:beforeRequest", ({ detail }) => {
-    if (detail.target === overlay && !overlay.contains(detail.elt)) opener = detail.elt.id;
+    if (detail.target !== overlay || overlay.contains(detail.elt)) return;
+    opener = detail.elt.closest(".dropdown")?.firstElementChild ?? detail.elt;
   });
   overlay.addEventListener("htmx:beforeSwap", ({ detail }) => {
     // A refusal comes as the same dialog, with the reason.
@@ -32,6 +34,7 @@
   overlay.addEventListener("htmx:afterSwap", ({ detail }) => {
     if (detail.target !== overlay) return;
     const dialog = overlay.querySelector("dialog:not([open])");
+    if (!overlay.querySelector("dialog") && document.activeElement === document.body) returnFocus();
     dialog?.showModal();
     dialog?.addEventListener("cancel", (event) => {
       event.preventDefault();

@@ -37,7 +37,7 @@
     true,
   );
   document.addEventListener("htmx:afterOnLoad", () => {
-    for (const details of results.querySelectorAll("details")) details.open ||= unfolded.has(details.id);
+    for (const details of results.querySelectorAll("details[id]")) details.open ||= unfolded.has(details.id);
     if (reveal && !document.querySelector(".stale")) {
       results.closest("main").scrollTo({ top: 0 });
       reveal = false;

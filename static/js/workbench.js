@@ -8,6 +8,11 @@
   form.addEventListener("change", ({ target }) => {
     if (target.id !== "formula" && !target.closest("[data-local]")) send();
   });
+  document.getElementById("status").addEventListener("click", ({ target }) => {
+    if (!target.dataset.select) return;
+    form.elements[target.dataset.select].value = target.value;
+    send();
+  });
   form.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.isComposing || !event.target.matches("input, textarea")) return;
     event.preventDefault();
@@ -22,14 +27,6 @@
     if (swapping || form.contains(relatedTarget) || !target.isConnected) return;
     if (box.value !== box.defaultValue && box.value !== sentFormula) send();
   });
-
-  function filterColumns() {
-    const wanted = document.getElementById("find")?.value.trim().toLowerCase() ?? "";
-    for (const item of form.querySelectorAll("li[data-name]")) {
-      item.hidden = !item.dataset.name.includes(wanted);
-    }
-  }
-  form.addEventListener("input", ({ target }) => target.id === "find" && filterColumns());
 
   let typedAtRequest;
   let typing;
@@ -56,10 +53,6 @@
     if (box && box.value !== typing.value) {
       box.value = typing.value;
       box.setSelectionRange(typing.caret, typing.caret);
-    }
-    filterColumns();
-    for (const tab of document.querySelectorAll(".tabs a")) {
-      tab.ariaCurrent = tab.pathname === location.pathname ? "page" : null;
     }
   });
 

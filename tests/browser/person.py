@@ -52,7 +52,7 @@ class Person:
     def open_example(self, title):
         self.page.goto(self.url)
         with self.page.expect_navigation():
-            self.press(title)
+            self.page.locator(".examples").get_by_role("button", name=title).click()
         self.settle()
 
     def settle(self):
@@ -85,6 +85,10 @@ class Person:
     def export(self, name):
         self.page.locator(".export-menu summary").click()
         return self.download(self.page.locator(".export-menu").get_by_role("link", name=name))
+
+    def downloads_of(self, name):
+        self.block(name).get_by_text("Download", exact=True).click()
+        return self.block(name).locator(".menu")
 
     def rows(self, name):
         return [

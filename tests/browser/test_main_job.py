@@ -30,9 +30,14 @@ def number(text):
 def check_figure(person, name):
     block = person.block(name)
     expect(block.locator(".plot .trace").first).to_be_attached()
-    assert person.download(block.get_by_text("PNG")).startswith(b"\x89PNG")
-    assert b"<svg" in person.download(block.get_by_text("SVG"))
-    assert b"Lower,Upper" in person.download(block.get_by_text("CSV"))
+
+    def saved(kind):
+        links = block if person.page.url.startswith("file:") else person.downloads_of(name)
+        return person.download(links.get_by_text(kind))
+
+    assert saved("PNG").startswith(b"\x89PNG")
+    assert b"<svg" in saved("SVG")
+    assert b"Lower,Upper" in saved("CSV")
 
 
 def test_the_main_job(site, browser, tmp_path):

@@ -35,7 +35,7 @@ def add_to_a_new_report(person, block):
 def test_a_figure_is_saved_as_a_journal_asks_and_a_table_is_copied(person):
     page = person.page
     person.open_example(LOBSTERS)
-    press(person.block("curves"), "Options")
+    person.downloads_of("curves").get_by_text("Options").click()
     dialog(person).get_by_label("Horizontal axis").fill("Carapace <i>length</i> ($mm$)")
     dialog(person).get_by_label("Width").select_option("single")
     dialog(person).get_by_label("Greyscale").check()

@@ -80,8 +80,9 @@ def test_a_fault_in_the_data_appears_beside_its_control_until_mended(plots):
     plots.choose("Use as (x)", "number")
     expect(message).to_be_empty()
     plots.choose("Column", "fate")
-    expect(page.locator("#message-outcome")).to_contain_text("Choose the event")
-    plots.choose("Event", "dead")
+    expect(page.locator("#status")).to_contain_text("Which value is the event?")
+    expect(page.locator("#results")).to_be_empty()
+    plots.press("dead")
     expect(page.locator("#headline")).to_contain_text("fate is dead")
 
 

@@ -3,6 +3,7 @@
 from analyses.render.figures.layout import layout
 from analyses.render.figures.look import AS_IT_IS, Look
 from analyses.render.figures.traces import Json, traces
+from analyses.render.figures.turning import turned_if_crowded
 from logitcore.document import Figure
 
 PICTURES = (".png", ".svg", ".pdf")
@@ -11,7 +12,7 @@ PICTURES = (".png", ".svg", ".pdf")
 def plotly_figure(figure: Figure, look: Look = AS_IT_IS) -> Json:
     """Plain dictionaries, since building Plotly's objects takes far longer than the fit; a test
     has Plotly validate them."""
-    figure = look.relabelled(figure)
+    figure = turned_if_crowded(look.relabelled(figure))
     return {"data": list(traces(figure, look.grey)), "layout": layout(figure, look.grey)}
 
 

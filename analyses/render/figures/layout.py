@@ -12,27 +12,34 @@ from logitcore.document import Axis, Figure, Mark
 WIDTH, HEIGHT = 760, 420  # on a page the width is that of the card
 COMPACT_WIDTH, COMPACT_HEIGHT = 440, 340
 CHARACTER_WIDTH, LINE_HEIGHT = 6.8, 20  # pixels
+COLUMN_LABEL, ROW_LABEL = 22, 44  # characters in a line
+TALLEST = 560  # on a page, where a longer legend scrolls
+
+
+def image_width(figure: Figure) -> int:
+    return COMPACT_WIDTH if figure.compact else WIDTH
 
 
 def layout(figure: Figure, grey: bool) -> Json:
     across, up = scales(figure)
-    x, y = _axis(figure.x, across, 22), _axis(figure.y, up, 44)
+    x, y = _axis(figure.x, across, COLUMN_LABEL), _axis(figure.y, up, ROW_LABEL)
     series = list({plain(mark.series, LEGEND_WIDTH) for mark in figure.marks} - {""})
     legend = plain(figure.legend, LEGEND_WIDTH)
     margin = _margins(figure, x, y, series, legend)
     height = COMPACT_HEIGHT if figure.compact else HEIGHT
     if figure.y.categories:
         y |= {"showline": False, "ticks": "", "ticklabelstandoff": 8}
-        height = 100 + (
-            _height(y["ticktext"]) + (12 if len(figure.y.categories) < 12 else 1)
-        ) * len(figure.y.categories)
-    elif legend:  # a legend that had to scroll would be cut off in a saved image
+        rows = len(figure.y.categories)
+        row = _height(y["ticktext"]) + (12 if rows < 12 else 1)
+        height = 100 + rows * max(row, min(12 * len(series), 60))
+    page_height = max(height, TALLEST)
+    if legend:  # a legend that had to scroll would be cut off in a saved image
         entries = sum(_height([text]) + 3 for text in [legend, *series])
         height = max(height, entries + margin["t"] + margin["b"] + 10)
     rules = [mark for mark in figure.marks if mark.kind == "rule"]
     y["autorangeoptions"] = {"include": [1.1 * level for mark in rules for level in mark.y]}
     return {
-        "meta": {"imageWidth": COMPACT_WIDTH if figure.compact else WIDTH},
+        "meta": {"imageWidth": image_width(figure), "pageHeight": min(height, page_height)},
         "height": height,
         "font": {"family": "Arial, Helvetica, sans-serif", "size": 14, "color": INK},
         "paper_bgcolor": "white",

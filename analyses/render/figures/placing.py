@@ -77,7 +77,7 @@ def _diameters(sizes: list[float], among: list[float]) -> list[float] | float:
 
 def _opacity(mark: Mark, series: int) -> float:
     return {
-        "band": 0.18 if series < 4 else 0.09,
+        "band": 0.18 if series < 4 else min(0.09, 0.6 / series),
         "strands": 0.45,
         "bars": 0.4,
         "points": 0.55 if mark.size else 1,

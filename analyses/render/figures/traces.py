@@ -70,6 +70,8 @@ def _line(placed: Placed) -> Json:
 def _points(placed: Placed, figure: Figure) -> Json:
     mark = placed.mark
     lines = ["%{y:.3~f}" if figure.x.categories else "%{y:.3~f} at %{x:.5~g}"]
+    if figure.y.categories:
+        lines = ["%{x:.3~f}"]
     if mark.size and figure.size_label:
         lines.append(f"{figure.size_label}: %{{customdata:,.7~r}}")
     return {

@@ -1,0 +1,22 @@
+// A dropdown closes once something in it is chosen, on Escape, and when attention moves elsewhere.
+(() => {
+  const opened = () => document.querySelectorAll(".dropdown[open]");
+  function leave(dropdown) {
+    dropdown.open = false;
+    dropdown.firstElementChild.focus();
+  }
+
+  for (const name of ["click", "focusin"]) {
+    document.addEventListener(name, ({ target }) => {
+      for (const dropdown of opened()) {
+        if (!dropdown.contains(target)) dropdown.open = false;
+        else if (name === "click" && target.closest(".menu :is(a, button)")) leave(dropdown);
+      }
+    });
+  }
+  document.addEventListener("keydown", ({ key }) => {
+    if (key !== "Escape") return;
+    opened().forEach(leave);
+    document.querySelector("[popover=manual]:popover-open")?.hidePopover();
+  });
+})();
