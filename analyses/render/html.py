@@ -14,10 +14,6 @@ from analyses.render.paper.typesetter import is_quotable
 from logitcore.document import Block, Document, Figure, Headline, Offer, Table
 from logitcore.wording import counted
 
-CSV = {"csv": ("CSV", "The numbers, unrounded")}
-FIGURE_FILES = {"png": ("PNG", "A picture at 300 dpi"), "svg": ("SVG", "A drawing to edit"), **CSV}
-TABLE_FILES = {"xlsx": ("Excel", "A workbook"), **CSV}
-
 
 @dataclass(frozen=True)
 class Shown:
@@ -31,10 +27,6 @@ class Shown:
     @property
     def quotable(self) -> bool:
         return is_quotable(self.block)
-
-    @property
-    def downloads(self) -> dict[str, tuple[str, str]]:
-        return FIGURE_FILES if isinstance(self.block, Figure) else TABLE_FILES
 
     @cached_property
     def plot(self) -> dict[str, Any]:

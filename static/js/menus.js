@@ -1,6 +1,8 @@
 // A dropdown closes once something in it is chosen, on Escape, and when attention moves elsewhere.
 (() => {
   const opened = () => document.querySelectorAll(".dropdown[open]");
+  // A side panel is drawn above everything else, so it gives way to a menu of the top bar.
+  const hidePanel = () => document.querySelector("[popover=manual]:popover-open")?.hidePopover();
   function leave(dropdown) {
     dropdown.open = false;
     dropdown.firstElementChild.focus();
@@ -17,6 +19,7 @@
   document.addEventListener("keydown", ({ key }) => {
     if (key !== "Escape") return;
     opened().forEach(leave);
-    document.querySelector("[popover=manual]:popover-open")?.hidePopover();
+    hidePanel();
   });
+  document.querySelector(".bar .dropdown")?.addEventListener("click", hidePanel);
 })();

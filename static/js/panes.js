@@ -4,6 +4,7 @@
   const shown = document.getElementById("shown");
   const picker = () => document.getElementById("picker");
   let scrolled = 0;
+  let anchor; // the setting in use, which stays where it is however the results above it change
 
   function filterColumns() {
     const wanted = document.getElementById("find")?.value.trim().toLowerCase() ?? "";
@@ -16,11 +17,17 @@
     target.select();
   });
 
-  document.addEventListener("htmx:beforeSwap", () => (scrolled = picker()?.scrollTop));
+  document.addEventListener("htmx:beforeSwap", () => {
+    scrolled = picker()?.scrollTop;
+    const setting = shown.querySelector("#results [id]:focus:is(input, select)");
+    anchor = setting && { id: setting.id, top: setting.getBoundingClientRect().top };
+  });
   document.addEventListener("htmx:afterOnLoad", ({ detail }) => {
     if (!detail.successful) return;
     filterColumns();
     picker()?.scrollTo({ top: scrolled });
+    const setting = anchor && document.getElementById(anchor.id);
+    if (setting) shown.scrollBy(0, setting.getBoundingClientRect().top - anchor.top);
     for (const tab of shown.querySelectorAll(".tabs a")) {
       const isCurrent = tab.pathname === location.pathname;
       if (isCurrent && !tab.ariaCurrent) shown.scrollTo({ top: 0 });

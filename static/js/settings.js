@@ -11,6 +11,7 @@
     form.requestSubmit();
   }
   results.addEventListener("click", ({ target }) => target.dataset.key && act(target, target.dataset.key));
+  results.addEventListener("click", ({ target }) => (reveal ||= target.name === "remedy"));
   results.addEventListener("pointchosen", ({ target, detail }) => act(target, detail));
   results.addEventListener("input", ({ target }) => {
     if (target.type === "range") target.form.elements.value.value = target.value;

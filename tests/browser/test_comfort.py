@@ -61,6 +61,16 @@ def test_the_focus_survives_redraws_menus_and_dialogs(person):
     expect(page.get_by_label("Another formula")).to_be_focused()
 
 
+def test_a_setting_far_down_the_page_stays_in_view(person):
+    person.open_example("Lobster survival")
+    person.open_tab("Check-up")
+    setting = person.page.get_by_label("Time or date")
+    setting.focus()
+    before = setting.bounding_box()["y"]
+    person.choose("Time or date", "carapace_mm")
+    assert abs(setting.bounding_box()["y"] - before) < 2
+
+
 def test_a_figure_follows_the_room_that_it_is_given(person):
     page = person.page
     person.open_example("Lizard perches")

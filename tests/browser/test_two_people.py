@@ -35,4 +35,5 @@ def test_two_people_share_comment_edit_and_export(person, browser):
     assert other.rows("coefficients") in tables
     person.press("Comments")
     expect(person.page.locator("#thread")).to_contain_text("Does time of day matter?")
+    assert b"glm(" in person.export("R script")  # the open panel does not cover the menu
     assert other.faults == []

@@ -7,6 +7,7 @@ from typing import Any
 from logitcore.document import Axis, Figure
 
 MAX_TICK_LABELS = 40
+MAX_WHOLE_TICKS = 7
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,8 @@ def scales(figure: Figure) -> tuple[Scale, Scale]:
         downwards = Scale((len(levels) - 0.4, -0.6), dict(enumerate(levels)), grid=True)
         return _scale(figure.x, xs), downwards
     ys = [v for m in figure.marks for v in m.y + m.low + m.high]
-    return _scale(figure.x, xs), _scale(figure.y, ys)
+    across = _scale(figure.x, xs)
+    return Scale(ticks=_whole_ticks(xs)) if across == Scale() else across, _scale(figure.y, ys)
 
 
 def _scale(axis: Axis, values: list[Any]) -> Scale:
@@ -41,6 +43,15 @@ def _scale(axis: Axis, values: list[Any]) -> Scale:
         top = 1 if highest > 0.65 else 1.05 * highest
         return Scale((-0.04 * top, 1.04 * top), grid=True)
     return Scale()
+
+
+def _whole_ticks(values: list[Any]) -> dict[float, str]:
+    """For a few whole numbers, such as years, between which a renderer would put halves."""
+    known = {value for value in values if value is not None}
+    if len(known) < 3 or any(value % 1 for value in known):
+        return {}
+    first, last = int(min(known)), int(max(known))
+    return {n: str(n) for n in range(first, last + 1)} if last - first < MAX_WHOLE_TICKS else {}
 
 
 def _log_ticks(values: list[float]) -> dict[float, str]:
