@@ -47,7 +47,7 @@ def document_of(job: Job) -> Document:
 class Results:
     tabs: dict[str, Job] = field(default_factory=dict)
     offers: dict[str, Job] = field(default_factory=dict)
-    checkup: Job | None = None  # for the verdict above the tabs
+    checkup: Job | None = None  # for the verdict under the tabs
 
     @property
     def parts(self) -> dict[str, Job]:

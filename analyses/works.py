@@ -18,10 +18,14 @@ ACTIVITIES = 12
 RUNS_SEARCHED = 200
 
 
+def other_kinds() -> list[type[Work]]:
+    """Those of the apps that build on this one, such as reports."""
+    return [m for m in apps.get_models() if issubclass(m, Work) and m not in (Analysis, Dataset)]
+
+
 def kinds() -> list[type[Work]]:
     """Each before those that it depends on."""
-    others = [m for m in apps.get_models() if issubclass(m, Work) and m not in (Analysis, Dataset)]
-    return [*others, Analysis, Dataset]
+    return [*other_kinds(), Analysis, Dataset]
 
 
 def _all(kind: type[Work], lab: Lab) -> QuerySet[Any]:
@@ -100,7 +104,7 @@ def activity(lab: Lab) -> list[Activity]:
             else "read in a file"
         )
         found.append(Activity(version.created_at, version.author.name, what, version.dataset))
-    for kind in kinds()[:-2]:
+    for kind in other_kinds():
         for work in listed(kind, lab).order_by("-created_at")[:ACTIVITIES]:
             what = f"started a {kind._meta.verbose_name}"
             found.append(Activity(work.created_at, work.author.name, what, work))

@@ -25,9 +25,10 @@ GLIMPSE, PAGE_SIZE = 8, 50
 @requires(Role.VIEWER, Lab)
 def lab_home(request: MemberRequest, lab: Lab) -> HttpResponse:
     search, only = request.GET.get("search", ""), request.GET.get("only")
+    kinds: list[type[Work]] = [Analysis, Dataset, *works.other_kinds()]
     lists = {
         str(kind._meta.verbose_name_plural): works.listed(kind, lab, search)
-        for kind in (Analysis, Dataset, *works.kinds()[:-2])
+        for kind in kinds
         if only in (None, kind._meta.verbose_name_plural)
     }
     size = PAGE_SIZE if only else GLIMPSE

@@ -114,7 +114,9 @@ def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
         raise Http404
     version = library.add_dataset(lab, request.user, example.file, example.read(), example.credit)
     spec = example.spec(version.overview.by_name)
-    run = library.add_analysis(version, request.user, example.title, spec)
+    earlier = version.dataset.analyses.count()
+    title = f"{example.title} {earlier + 1}" if earlier else example.title
+    run = library.add_analysis(version, request.user, title, spec)
     return redirect("workbench", run.pk, "summary")
 
 
