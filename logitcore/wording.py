@@ -100,7 +100,9 @@ def alike(show: Callable[[float], str], *values: float) -> list[str]:
     """
     texts = [show(value) for value in values]
     plain = [math.isfinite(v) and "e" not in text for v, text in zip(values, texts, strict=True)]
-    places = max((len(text.partition(".")[2]) for text in compress(texts, plain)), default=0)
+    # An estimate near 1 needs extra decimals only if a limit does.
+    deciding = [plain[0] and not (abs(values[0] - 1) < 0.1 and any(plain[1:])), *plain[1:]]
+    places = max((len(text.partition(".")[2]) for text in compress(texts, deciding)), default=0)
     return [
         decimal(value, places) if is_plain and (abs(value) < 100 or places < 2) else text
         for value, text, is_plain in zip(values, texts, plain, strict=True)

@@ -32,6 +32,7 @@ def estimate(fit: Fit, weights: Floats, intervals: Intervals, cutoffs: float | F
     """On the link scale. A limit lies its cutoff of standard errors away, or profiles to it."""
     rows, shift = in_basis(fit, weights)
     value, se = rows @ fit.position, standard_errors(fit, rows)
+    value[np.abs(value) < 1e-11 * se] = 0  # in balanced data, all that is left is rounding error
     cutoffs = np.broadcast_to(cutoffs, len(rows))
     low, high = value - cutoffs * se, value + cutoffs * se
     if intervals == "profile" and (open_ := se > 0).any():

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.special import expit, logit
 
-from logitcore.wording import number, p_value, probability, ratio, round_step
+from logitcore.wording import alike, number, p_value, probability, ratio, round_step
 from tests.helpers import TABLES, blocks_of, column
 
 PLOTS = pd.read_csv(TABLES / "plots.csv")
@@ -141,3 +141,7 @@ def test_the_printed_equation_is_precise_enough_to_use():
 )
 def test_rounding_hides_nothing_that_matters(write, value, text):
     assert write(value) == text
+
+
+def test_an_estimate_near_one_is_no_more_exact_than_its_wide_limits():
+    assert alike(ratio, 0.99952, 0.29, 3.49) == ["1.00", "0.29", "3.49"]

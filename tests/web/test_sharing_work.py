@@ -9,6 +9,8 @@ from django.utils import timezone
 from analyses import library, results
 from analyses.models import Analysis, Dataset, Job, Run
 from labs.models import Role
+from reports.models import Report
+from tests.reports.helpers import quote
 from tests.web.conftest import member
 
 
@@ -70,17 +72,46 @@ def test_anyone_in_the_lab_comments_and_only_authors_and_owners_delete(run, owne
     assert [person.post(url).status_code for person in (editor, owner)] == [403, 200]
 
 
-def test_the_home_page_searches_and_its_queries_do_not_grow(run, lab, owner):
-    def queries():
+def test_no_page_makes_more_queries_as_a_lab_grows(run, lab, owner):
+    report = Report.objects.create(lab=lab, author=owner.user, title="Paper")
+    dataset = run.analysis.dataset
+    keys = {
+        "lab": lab.pk,
+        "bin": lab.pk,
+        "members": lab.pk,
+        "report": report.pk,
+        "comments": run.pk,
+    }
+    keys |= {"dataset": dataset.pk, "versions": dataset.pk, "history": run.analysis_id}
+    pages = [reverse(route, args=[key]) for route, key in keys.items()]
+
+    def grow(number):
+        person = member(lab, f"person{number}", Role.EDITOR)
+        later = library.add_run(run.analysis, person.user, run.spec, run.version)
+        for binned_at in (None, timezone.now()):
+            added = library.add_analysis(run.version, person.user, f"Trial {number}", run.spec)
+            Analysis.objects.filter(pk=added.analysis_id).update(binned_at=binned_at)
+        post(person, "comments", later.pk, text="Seen")
+        quote(person, report, added, "summary:coefficients")
+        post(
+            person, "add_step", Dataset.objects.get().current_id, kind="drop_rows", rows=number + 2
+        )
+
+    def queries(page):
+        owner.get(page)
         with CaptureQueriesContext(connection) as made:
-            owner.get(reverse("lab", args=[lab.pk]))
+            assert owner.get(page).status_code == 200
         return len(made)
 
-    queries()
-    few = queries()
-    for number in range(30):
-        library.add_analysis(run.version, owner.user, f"Trial {number}", run.spec)
-    assert queries() == few
+    grow(0)
+    few = list(map(queries, pages))
+    for number in range(1, 4):
+        grow(number)
+    assert list(map(queries, pages)) == few
+
+
+def test_search_looks_for_every_word(run, lab, owner):
+    library.add_analysis(run.version, owner.user, "Trial", run.spec)
     found = owner.get(reverse("lab", args=[lab.pk]), {"search": "GERMINATION warmth"})
     assert [work.title for work in found.context["pages"]["analyses"]] == ["Germination"]
 
