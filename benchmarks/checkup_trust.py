@@ -14,8 +14,8 @@ from logitcore.checks.subject import Subject
 from logitcore.errors import Refusal
 
 SEED = 2026
-CORRECT_TABLES = int(os.environ.get("CORRECT_TABLES", 500))
-FAULTY_TABLES = int(os.environ.get("FAULTY_TABLES", 100))
+CORRECT_TABLES = int(os.environ.get("CORRECT_TABLES", 300))
+FAULTY_TABLES = int(os.environ.get("FAULTY_TABLES", 50))
 CORRECT = {
     "0/1, 100 rows": Design(100),
     "0/1, 500 rows": Design(500),

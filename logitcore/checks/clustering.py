@@ -19,7 +19,14 @@ from logitcore.checks.finding import (
     simulated_p,
 )
 from logitcore.checks.pictures import BARS, EXCESS, excess_mark, guide
-from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
+from logitcore.checks.spare import (
+    MIN_GROUPS,
+    Spare,
+    adding,
+    restates_outcome,
+    spare_columns,
+    uniform_groups,
+)
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import Working, summing
 from logitcore.document import Axis
@@ -33,6 +40,7 @@ SHORTLIST = 6  # the columns whose null distributions are simulated
 PRIOR_PRECISION = 2  # of a group's effect; it keeps one lone event from passing for a cluster
 MATERIAL_SPREAD = 0.25
 MIN_SHARING_ROWS = 4
+MAX_FIXED_LEVELS = 10
 MAX_FIXES, MAX_DRAWN = 3, 60
 
 
@@ -131,6 +139,18 @@ def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
         return Finding(
             "ok", sentence, size=spread, extent=f"SD {number(spread, 2)} among {name}", p=p
         )
+    if uniform_groups(subject, found.spare):
+        return Finding(
+            verdict,
+            f"The outcome never varies within any of the {found.spare.count:,} groups of {name}, "
+            "so each is one observation and the model's intervals are far too narrow. Keep one row "
+            f"for each {name}, with a two-valued outcome. If {name} only describes the outcome, "
+            "there is nothing to mend.",
+            brief=f"rows with the same {name} always share their outcome, and should be one row",
+            extent=f"{found.spare.count:,} groups of one outcome",
+            p=p,
+            evidence=np.inf,  # it inflates every other test
+        )
     spec = subject.spec.replace(method="binomial", pool=False)
     if spec.groups:
         spec = spec.replace(quadrature=min(spec.quadrature, 1))
@@ -142,6 +162,9 @@ def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
         [own] = (c for c in fit.structure.components if c.groups.name == name)
         spread = float(np.sqrt(covariance_of(fit, own)[0, 0]))
         how_much = number(spread, 2)
+    evidence = best_gain(fixes, found.observed[0] - found.null[0].mean())
+    if found.spare.count <= MAX_FIXED_LEVELS:
+        fixes += subject.tried([adding(subject, found.spare, as_category=True)])
     return Finding(
         verdict,
         f"Rows with the same {name} are alike: its {found.spare.count:,} groups differ with a "
@@ -151,7 +174,7 @@ def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
         size=spread,
         extent=f"SD {how_much} among {name}",
         p=p,
-        evidence=best_gain(fixes, found.observed[0] - found.null[0].mean()),
+        evidence=evidence,
         fixes=fixes,
     )
 

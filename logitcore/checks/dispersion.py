@@ -74,6 +74,13 @@ def dispersion(subject: Subject) -> Finding:
             brief=f"the counts vary {shown} times as much as they should (overdispersion)",
             fixes=extra_variation_fixes(subject),
         )
+    if ratio - 1 >= MATERIAL_EXCESS:
+        return replace(
+            found,
+            sentence=f"The dispersion is {shown}, where 1 is ideal, but chance could explain that "
+            "by the check-up's strict standard. The bootstrap on the Fit tab is a single, more "
+            "sensitive test, and may disagree.",
+        )
     if (low := float(np.mean(null <= ratio))) < CAUTION_P / 2 and ratio < LOW_RATIO:
         return replace(
             found,

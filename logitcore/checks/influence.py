@@ -1,22 +1,24 @@
 """A few rows, or patterns, that decide a conclusion. Suspects are confirmed by refitting."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc, comb, xlogy
 
-from logitcore.arrays import Floats, Ints
+from logitcore.arrays import Flags, Floats, Ints
 from logitcore.checks.finding import Finding, Fix, Picture, among, not_applicable
 from logitcore.checks.pictures import guide
 from logitcore.checks.subject import Subject
+from logitcore.checks.working import Working
 from logitcore.document import Axis, Mark
 from logitcore.errors import Refusal
 from logitcore.fitting.estimators import fit_design
 from logitcore.fitting.fit import Fit
 from logitcore.methods.estimates import coefficient_weights, estimate, p_values, statistics
 from logitcore.methods.influence import influence as measure_influence
+from logitcore.model.spec import Spec
 from logitcore.wording import number, p_equals, row_list
 
 MAX_SUSPECTS = 3
@@ -26,7 +28,9 @@ SUSPECT_PULL = 0.5  # standard errors, by the one-step estimate
 LARGE_SHIFT, HUGE_SHIFT = 1, 2  # standard errors
 SIGNIFICANT, CLEARLY_NOT = 0.05, 0.2
 OUTLYING_P = 0.01
+MAX_WARY_UNITS = 300
 MAX_POINTS = 300
+SEPARATES = " The other rows are separated, so both are logit estimates by Firth's method."
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class _Removal:
     p_after: float
     p_outlying: float  # that some such set of rows would fit this badly by chance
     fall: float  # in the deviance
+    separates: bool
 
     @property
     def overturns(self) -> bool:
@@ -56,12 +61,13 @@ class _Removal:
             return 0
         if self.p_outlying < OUTLYING_P:
             return 2 if crosses or self.overturns or self.shift > HUGE_SHIFT else 1
-        return int(self.overturns and self.shift > 1.5 * LARGE_SHIFT)
+        return int(self.shift > (1.5 * LARGE_SHIFT if self.overturns else 1.5 * HUGE_SHIFT))
 
 
 def influence(subject: Subject) -> Finding:
     fit, units = subject.fit, subject.fit.design.units
-    pulls = np.sqrt(np.nan_to_num(measure_influence(fit).delta_beta))
+    measures = measure_influence(fit)
+    pulls = np.sqrt(np.nan_to_num(measures.delta_beta))
     if len(pulls) < UNITS_A_SUSPECT or not pulls.any():
         noun = "covariate patterns" if units.pooled else "rows"
         return not_applicable(f"There are so few {noun} that the model needs every one.")
@@ -73,8 +79,11 @@ def influence(subject: Subject) -> Finding:
         extent=f"largest pull {number(pulls.max(), 2)} SE",
         picture=_picture(subject, pulls),
     )
+    suspects = _suspects(subject, pulls, np.nan_to_num(abs(measures.standardised_pearson)))
     worst = max(
-        _removals(subject, pulls), key=lambda r: (r.gravity, -r.p_outlying, r.shift), default=None
+        _removals(subject, suspects),
+        key=lambda r: (r.gravity, -r.p_outlying, r.shift),
+        default=None,
     )
     if not worst or not worst.gravity:
         return found
@@ -88,7 +97,7 @@ def influence(subject: Subject) -> Finding:
         sentence=f"Without {rows}, the coefficient of {worst.name} goes from "
         f"{number(worst.before)} ({p_equals(worst.p_before)}) to {number(worst.after)} "
         f"({p_equals(worst.p_after)}). Check for a recording error. If there is none, keep the "
-        "data and report both fits.",
+        "data and report both fits." + SEPARATES * (worst.separates and not spec.groups),
         brief=f"the effect of {worst.name} depends on {rows}",
         size=worst.shift,
         extent=f"shift of {number(worst.shift, 2)} SE",
@@ -98,39 +107,73 @@ def influence(subject: Subject) -> Finding:
     )
 
 
-def _removals(subject: Subject, pulls: Floats) -> Iterator[_Removal]:
-    """Of the strongest, then of the two strongest, and so on."""
-    fit, units = subject.fit, subject.fit.design.units
-    most = min(MAX_SUSPECTS, len(pulls) // UNITS_A_SUSPECT)
-    suspects = np.argsort(-pulls, kind="stable")[:most]
-    for count in range(1, most + 1):
-        chosen = suspects[:count]
-        too_many = units.trials[chosen].sum() > MAX_SHARE_OF_TRIALS * units.trials.sum()
-        if pulls[chosen[-1]] < SUSPECT_PULL or too_many:
-            return
-        dropped = np.isin(units.of_row, chosen)
+def _suspects(subject: Subject, pulls: Floats, surprises: Floats) -> Iterator[Ints]:
+    """The strongest, the two strongest and so on, and the most surprising.
+
+    One step understates a pull that holds the fit back from separation, so in a short table, or
+    after a great surprise, single units are refitted whatever their pull.
+    """
+    strongest = np.argsort(-pulls, kind="stable")[
+        : min(MAX_SUSPECTS, len(pulls) // UNITS_A_SUSPECT)
+    ]
+    oddest = np.array([surprises.argmax()])
+    wary = len(pulls) <= MAX_WARY_UNITS or surprises[oddest[0]] ** 2 > len(pulls)
+    for count in range(1, len(strongest) + 1):
+        if pulls[strongest[count - 1]] >= SUSPECT_PULL or (wary and count == 1):
+            yield strongest[:count]
+    if wary and oddest[0] != strongest[0]:
+        yield oddest
+
+
+def with_and_without(fit: Fit, spec: Spec, dropped: Flags) -> tuple[Fit, Fit]:
+    refit = fit_design(fit.design.without(dropped), spec)
+    if refit.penalised == fit.penalised:
+        return fit, refit
+    firth = spec.replace(method="firth")  # or the change of method would pass for influence
+    return fit_design(fit.design, firth), fit_design(refit.design, firth)
+
+
+def _removals(subject: Subject, suspects: Iterable[Ints]) -> Iterator[_Removal]:
+    fit, spec, units = subject.fit, subject.spec, subject.fit.design.units
+    for chosen in suspects:
+        if units.trials[chosen].sum() > MAX_SHARE_OF_TRIALS * units.trials.sum():
+            continue
+        dropped, fits = np.isin(units.of_row, chosen), None
         with suppress(Refusal):
-            refit = fit_design(fit.design.without(dropped), subject.spec)
-            if refit.separated.any() == fit.separated.any():
-                yield from _shifts(subject, refit, fit.design.rows[dropped], count)
+            fits = with_and_without(fit, spec, dropped)
+        if not spec.groups and (
+            not fits or fits[1].has_infinite_estimates > fit.has_infinite_estimates
+        ):
+            with suppress(Refusal):  # only Firth's estimates stay finite enough to compare
+                firth = spec.replace(method="firth", link="logit")
+                fits = with_and_without(fit_design(fit.design, firth), firth, dropped)
+        if fits:
+            yield from _shifts(subject, *fits, fit.design.rows[dropped], len(chosen))
 
 
-def _shifts(subject: Subject, refit: Fit, rows: Ints, count: int) -> Iterator[_Removal]:
-    fit, recipe = subject.fit, subject.fit.design.recipe
+def _shifts(subject: Subject, fit: Fit, refit: Fit, rows: Ints, count: int) -> Iterator[_Removal]:
+    recipe = fit.design.recipe
     fall = max(_lack_of_fit(fit) - _lack_of_fit(refit), 0)
-    scale, _ = subject.working.scale_without(fall, count)
+    scale, _ = Working(refit, subject.spec.bootstrap.seed).scale_without(0, 0)
     sets = comb(len(fit.design.units.trials), count)
     p_outlying = among(chdtrc(count, fall / scale), sets)
     before, after = (estimate(f, coefficient_weights(fit), "wald", 0) for f in (fit, refit))
     p_before, p_after = (
         p_values(f, statistics(f, coefficient_weights(fit), "wald")) for f in (fit, refit)
     )
-    errors = np.maximum(before.se, after.se) * np.sqrt(1 if fit.dispersion else scale)
+    errors = before.se * np.sqrt(1 if fit.dispersion else scale)
     shifts = abs(after.value - before.value) / np.where(errors > 0, errors, np.nan)
     for i, name in enumerate(recipe.names):
         if np.isfinite(shifts[i]) and (i or not recipe.intercept or not recipe.terms):
             numbers = before.value[i], after.value[i], shifts[i], p_before[i], p_after[i]
-            yield _Removal(rows, name, *numbers, p_outlying, fall)
+            yield _Removal(
+                rows,
+                name,
+                *numbers,
+                p_outlying,
+                fall,
+                bool(refit.separated.any() > subject.fit.separated.any()),
+            )
 
 
 def _lack_of_fit(fit: Fit) -> float:

@@ -24,7 +24,10 @@ def link(subject: Subject) -> Finding:
     if known and fit.design.groups:
         known |= _confirmed(subject, known)
     if not known:
-        return not_applicable("The model is free to match the data whatever its link.")
+        return not_applicable(
+            "The predictors are free to match the data whatever the link. "
+            "For the overall fit, see Dispersion and the Fit tab."
+        )
     best = min(known.values(), key=lambda test: test.p)
     found = judged(subject, best, len(known), _fixes(subject, known))
     label = "fitted share" + " in a typical group" * bool(fit.design.groups)

@@ -5,14 +5,12 @@ from heapq import nsmallest
 
 import numpy as np
 
-from logitcore.checks.finding import CAUTION_P, Finding, Fix, not_applicable
+from logitcore.checks.finding import CAUTION_P, Finding, not_applicable
 from logitcore.checks.misfit import how_far, judged
 from logitcore.checks.pictures import residual_picture
-from logitcore.checks.spare import MIN_GROUPS, Spare, restates_outcome, spare_columns
+from logitcore.checks.spare import MIN_GROUPS, Spare, adding, restates_outcome, spare_columns
 from logitcore.checks.subject import Subject
 from logitcore.checks.working import ScoreTest
-from logitcore.model.editing import with_terms
-from logitcore.model.syntax import Name
 from logitcore.wording import counted
 
 SHORTLIST = 8
@@ -29,14 +27,12 @@ def omitted(subject: Subject) -> Finding:
             best = nsmallest(SHORTLIST, [*best, (test, spare)], lambda b: (b[0].p, -b[0].gain))
     honest = (b for b in best if b[0].p > CAUTION_P or not restates_outcome(subject, b[1]))
     if not (first := next(honest, None)):
-        return not_applicable("The table has no other column that could be a predictor.")
+        return not_applicable(
+            "No other column is a number, or a category with under five levels. "
+            "Those with more are tried under Missing groups."
+        )
     test, spare = first
-    name = Name(spare.name)
-    as_label = spare.numbers is None and spare.column.numbers is not None
-    term = (f"factor({name})" if as_label else str(name),)
-    spec = with_terms(subject.spec, [*subject.spec.terms, term])
-    fix = Fix(f"Add {spare.name}{spare.caveat}", spec)
-    found = judged(subject, test, tried, [fix])
+    found = judged(subject, test, tried, [adding(subject, spare, spare.numbers is None)])
     values, levels = spare.numbers, []
     if values is None:
         assert spare.codes is not None

@@ -60,8 +60,7 @@ def separation(subject: Subject) -> Finding:
         found,
         verdict="caution" if chosen else "problem",
         sentence=describe_separation(fit),
-        brief="the predictors give some outcomes without error (separation)"
-        + ", which Firth's method allows for" * chosen,
+        brief="the data are separated" + ", and Firth's method is in use" * fit.penalised,
         fixes=subject.tried([*_firth(subject), *separation_fixes(subject)]),
     )
 
@@ -114,6 +113,8 @@ def _firth(subject: Subject) -> Iterator[Fix]:
     spec = subject.spec
     if spec.method != "firth" and not spec.groups:
         label = "Use Firth's method" + " with the logit link" * (spec.link != "logit")
+        if subject.fit.penalised:  # it has already stepped in
+            label = "Keep Firth's estimates"
         yield Fix(label, spec.replace(method="firth", link="logit"))
 
 

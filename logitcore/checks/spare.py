@@ -9,8 +9,11 @@ import pandas as pd
 
 from logitcore.arrays import Floats, Ints
 from logitcore.checks.degeneracy import splits_outcome
+from logitcore.checks.finding import Fix
 from logitcore.checks.subject import Subject
 from logitcore.data.table import Column
+from logitcore.model.editing import with_terms
+from logitcore.model.syntax import Name
 
 MIN_GROUPS = 5  # a column with fewer levels makes a better predictor than a group
 MAX_MISSING_SHARE = 0.2
@@ -78,16 +81,35 @@ def _rising(values: Floats) -> bool:
     return bool((np.diff(values) > 0).all())
 
 
+def adding(subject: Subject, spare: Spare, as_category: bool) -> Fix:
+    name, spec = Name(spare.name), subject.spec
+    term = f"factor({name})" if as_category and spare.column.numbers is not None else str(name)
+    label = f"Add {spare.name} as a predictor{spare.caveat}"
+    return Fix(label, with_terms(spec, [*spec.terms, (term,)]))
+
+
+def uniform_groups(subject: Subject, spare: Spare) -> tuple[int, int] | None:
+    """If the outcome never varies within a level: how many have successes, and how many none."""
+    if spare.codes is None:
+        return None
+    known, working = spare.codes >= 0, subject.working
+    won, tried = (
+        np.bincount(spare.codes[known], v[known]) for v in (working.successes, working.trials)
+    )
+    if not ((won == 0) | (won == tried)).all():
+        return None
+    return int(np.count_nonzero(won)), int(np.count_nonzero(won == 0))
+
+
 def restates_outcome(subject: Subject, spare: Spare) -> bool:
-    """As the failures do, or a percentage, or the count behind a presence."""
+    """As the failures do, or a percentage, a cause of death, or the count behind a presence.
+
+    Nests that each have one fate do not: there are several of either kind.
+    """
     successes, trials = subject.working.successes, subject.working.trials
-    if spare.codes is not None:
-        known = spare.codes >= 0
-        won, tried = (np.bincount(spare.codes[known], v[known]) for v in (successes, trials))
-        if ((won == 0) | (won == tried)).all() and (
-            spare.numbers is None or 2 * len(won) < len(known)
-        ):
-            return True
+    sides = uniform_groups(subject, spare)
+    if sides and (spare.count < MIN_GROUPS or min(sides) < 2) and 2 * spare.count < len(trials):
+        return True
     if spare.numbers is None:
         return False
     known = ~spare.column.missing[spare.rows]

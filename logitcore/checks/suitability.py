@@ -9,8 +9,8 @@ from logitcore.model.syntax import label
 PERCENT_WORDS = re.compile(r"%|per.?cent|pct|(?<![a-z])perc(?![a-z])|(?<!re)(?<!dis)cover", re.I)
 ADVICE = (
     "Logistic regression would take each percentage point for an independent trial, and claim "
-    "far too much certainty. Use beta regression (betareg or glmmTMB in R), or give the real "
-    "number of trials, such as the pins of a point frame."
+    "far too much certainty. Use beta regression (betareg or glmmTMB in R) or the quasi-binomial "
+    "method, or give the real number of trials, such as the pins of a point frame."
 )
 
 
@@ -21,6 +21,12 @@ def suitability(subject: Subject) -> Finding:
     name, extent = label(outcome.response), "every row is out of 100"
     # A column of trials says that somebody counted them; a bare 100 does not.
     counted = outcome.form != "failures" and len(outcome.columns) > len(outcome.response_columns)
+    if subject.fit.dispersion or subject.spec.method == "betabinomial":
+        return Finding(
+            "ok",
+            f"Every row is out of 100. Even if {name} is a percentage with no trials, this model "
+            "is sound, since it takes the variation from the data.",
+        )
     if PERCENT_WORDS.search(name):
         return Finding(
             "caution" if counted else "problem",

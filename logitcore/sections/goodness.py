@@ -169,8 +169,8 @@ def _verdict(fit: Fit, rows: dict[str, Row]) -> Sentence | None:
         return Sentence(
             before="The model ",
             stressed=POOR,
-            after=f"{evidence} The check-up looks for the cause, such as a missing predictor or "
-            "a curved effect. Until it is mended, the intervals may be too narrow.",
+            after=f"{evidence} Its intervals may be too narrow. The check-up looks for a cause, "
+            "but makes many tests and so asks for stronger evidence: it may name none.",
         )
     if others := [r["name"] for r in rows.values() if (r["p_bootstrap"] or r["p"]) < SIGNIFICANT]:
         evidence += f" Another test disagrees ({listed(others)}), so look at the residuals too."

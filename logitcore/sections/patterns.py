@@ -5,9 +5,9 @@ from dataclasses import asdict
 
 import numpy as np
 
+from logitcore.checks.influence import with_and_without
 from logitcore.document import Action, Block, Column, Notice, Setting, Table
 from logitcore.errors import Refusal
-from logitcore.fitting.estimators import fit_design
 from logitcore.methods.estimates import coefficient_weights, estimate, p_values, statistics
 from logitcore.sections.columns import rows_of
 from logitcore.sections.context import Context
@@ -86,9 +86,7 @@ def without(context: Context) -> Iterator[Block]:
         return
     rows = row_list(design.rows[dropped])
     try:
-        refit = fit_design(design.without(dropped), spec)
-        if refit.penalised != fit.penalised:  # or the change of method would pass for influence
-            fit, refit = (fit_design(f.design, spec.replace(method="firth")) for f in (fit, refit))
+        fit, refit = with_and_without(fit, spec, dropped)
     except Refusal as refusal:
         yield Notice(
             id="without", level="caution", text=f"There is no fit without {rows}. {refusal.message}"

@@ -169,6 +169,32 @@ def test_columns_that_restate_the_outcome_are_never_suggested():
         assert not found["omitted"].flagged and not found["clustering"].flagged
 
 
+def test_nests_with_one_fate_each_should_be_one_row_each():
+    random = np.random.default_rng(2)
+    nests = pd.DataFrame({"nest": range(30), "cover": random.normal(size=30).round(2)})
+    nests["hatched"] = random.integers(2, size=30)
+    eggs = nests.loc[nests.index.repeat(6)].assign(mass=random.normal(size=180).round(2))
+    verdict = blocks(context_of(eggs, "hatched ~ cover + mass"))["verdict"]
+    assert (verdict.level, "nest always share their outcome" in verdict.text) == ("problem", True)
+
+    eggs["cause"] = np.where(eggs.hatched, "none", random.choice(list("abcde"), 180))
+    assert not findings(eggs.drop(columns="nest"), "hatched ~ mass")["clustering"].flagged
+
+
+@pytest.mark.parametrize("link", ["logit", "probit"])
+def test_the_one_row_that_prevents_separation_is_influential(link):
+    table = {"x": range(1, 41), "y": [1] + [0] * 19 + [1] * 20}
+    exam = examine(subject_of(context_of(table, "y ~ x", link=link)))
+    assert exam.flagged[0] == "influence"
+    assert exam.findings["influence"].sentence.startswith("Without row 2,")
+
+
+def test_a_category_of_middling_size_is_offered_both_ways():
+    found = examine(subject_of(simulate(Design(24, (30, 60)), [7], "Plots left out, SD 1")))
+    labels = [fix.label for fix in found.findings["clustering"].fixes]
+    assert labels == ["Add plot as a group", "Add plot as a predictor"]
+
+
 def test_a_square_or_an_interaction_is_no_collinearity():
     found = findings("plots.csv", "found ~ year + I(year^2) + soil.ph * area")["collinearity"]
     assert found.verdict == "ok"
@@ -179,6 +205,8 @@ def test_percent_cover_is_the_wrong_tool():
     table = {"moss_cover": cover.round(), "shade": np.arange(40) % 7}
     verdict = blocks(context_of(table, "cbind(moss_cover, 100 - moss_cover) ~ shade"))["verdict"]
     assert (verdict.level, "wrong tool" in verdict.text) == ("problem", True)
+    quasi = findings(table, "cbind(moss_cover, 100 - moss_cover) ~ shade", method="quasi")
+    assert quasi["suitability"].verdict == "ok"
 
 
 def test_the_check_up_is_the_same_every_time():
