@@ -96,7 +96,7 @@ def probability(value: float) -> str:
 def alike(show: Callable[[float], str], *values: float) -> list[str]:
     """An estimate and its limits, with the decimals of whichever `show` gives the most.
 
-    A value with an exponent stays as it is, and so do hundreds beside hundredths.
+    A value with an exponent stays as it is, and so does one of a very different size.
     """
     texts = [show(value) for value in values]
     plain = [math.isfinite(v) and "e" not in text for v, text in zip(values, texts, strict=True)]
@@ -104,7 +104,11 @@ def alike(show: Callable[[float], str], *values: float) -> list[str]:
     deciding = [plain[0] and not (abs(values[0] - 1) < 0.1 and any(plain[1:])), *plain[1:]]
     places = max((len(text.partition(".")[2]) for text in compress(texts, deciding)), default=0)
     return [
-        decimal(value, places) if is_plain and (abs(value) < 100 or places < 2) else text
+        decimal(value, places)
+        if is_plain
+        and (abs(value) < 100 or places < 2)
+        and places - len(text.partition(".")[2]) < 3
+        else text
         for value, text, is_plain in zip(values, texts, plain, strict=True)
     ]
 

@@ -1,13 +1,11 @@
 """The check-up: one line of verdict, the table of checks, and a card for each."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from logitcore.checks.examination import CHECKS, Examination, examine
 from logitcore.checks.finding import CAUTION_P, PROBLEM_P, Finding
 from logitcore.checks.subject import Subject
-from logitcore.data.dates import ISO
 from logitcore.document import Block, Column, Figure, Notice, Prose, Sentence, Setting, Table
 from logitcore.sections.checkup_changes import before_and_after
 from logitcore.sections.context import Context
@@ -28,7 +26,7 @@ def checkup(context: Context) -> Iterator[Block]:
     exam = examine(Subject(context.spec, context.fit, context.caption))
     changes, refit = list(before_and_after(context, exam)), list(without(context))
     verdict = _verdict(context, exam)
-    # A fix can be clicked on any tab, so the line above them all says where its outcome is.
+    # A fix can be clicked on any tab, so the verdict says where its outcome is.
     if refit:
         verdict.text += (
             " The check-up shows the fit with and without the rows chosen, side by side."
@@ -77,7 +75,7 @@ def _verdict(context: Context, exam: Examination) -> Notice:
         counted(verdicts.count(kind), kind) for kind in ("problem", "caution") if kind in verdicts
     )
     explains = any(map(exam.may_follow, exam.flagged))
-    opening = "Likeliest cause" if explains else leader.verdict.capitalize()
+    opening = "Main problem" if explains else leader.verdict.capitalize()
     offered = remedies(context, leader.fixes)
     if exam.flagged[0] == "separation" and context.fit.has_infinite_estimates:
         # The notice of separation, just below, offers the others.
@@ -128,7 +126,7 @@ def _cards(context: Context, exam: Examination, check: str) -> Iterator[Block]:
 
 def _holds_dates(context: Context, name: str) -> bool:
     column = context.table.columns[name]
-    return bool(re.match(ISO, str(column.text.iloc[int(column.missing.argmin())])))
+    return column.is_date and not column.doubt
 
 
 def _where_and_when(context: Context) -> Table:

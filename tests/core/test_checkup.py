@@ -131,7 +131,7 @@ def test_correct_models_seldom_draw_a_problem():
 def test_a_missing_group_leads_the_overdispersion_that_it_causes():
     context = simulate(GROUPED, [7], "Plots left out, SD 1")
     shown = blocks(context)
-    assert shown["verdict"].text.startswith("Likeliest cause: rows with the same plot are alike")
+    assert shown["verdict"].text.startswith("Main problem: rows with the same plot are alike")
     assert [remedy.label for remedy in shown["check_dispersion"].remedies] == [
         "Add plot as a group",
         "Add an observation-level effect",

@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from analyses.writeup import draft
-from logitcore.wording import ratio
 from tests.exports.studies import TIDYING, field_notes, study_of
 from tests.exports.test_r_script import MARGINAL, PLAIN, SEEDLINGS, TRAYS
 
@@ -70,7 +69,7 @@ def test_labels_units_steps_and_exclusions_are_used_without_the_data():
     assert "the probability that survival is 1" in text
     assert "The predictor was water depth (m)." in text
     assert "An increase of 2 m in water depth" in text
-    assert f"odds ratio {ratio(row['estimate'])}, " in text
+    assert f"odds ratio {row['estimate']:.2f}, " in text
     assert "excluded the rows in which fate was “lost”" in text
     assert "dividing water depth into classes at 2.5 and 6" in text
     assert (
