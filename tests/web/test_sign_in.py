@@ -86,9 +86,13 @@ def test_a_password_link_works_during_a_pause(known):
     assert sign_in("owner@example.org", NEW_PASSWORD).url == "/"
 
 
-@pytest.mark.parametrize("email", ["", "a\0b@example.org", "é" * 5000])
+@pytest.mark.parametrize("email", ["", "é" * 5000])
 def test_an_impossible_address_is_a_form_error(known, email):
     assert sign_in(email, PASSWORD).status_code == 200
+
+
+def test_a_null_character_is_refused_before_it_reaches_the_database(known):
+    assert sign_in("a\0b@example.org", PASSWORD).status_code == 400
 
 
 def test_a_new_password_ends_other_sessions_and_links(known):
