@@ -6,3 +6,11 @@ from numpy.typing import NDArray
 Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.intp]
 Flags = NDArray[np.bool_]
+
+BLOCK_CELLS = 100_000
+
+
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """A tall matrix in pieces that stay in the processor's cache."""
+    height = max(BLOCK_CELLS // columns, 4 * columns)
+    return [slice(start, start + height) for start in range(0, rows, height)]

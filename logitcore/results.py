@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from logitcore.document import Block, Document
 from logitcore.model.editing import pruned
-from logitcore.model.spec import Compare, Spec
+from logitcore.model.spec import Compare, Spec, View
 
 if TYPE_CHECKING:
     from logitcore.sections.context import Context
@@ -128,6 +128,12 @@ def spec_for(part: str, spec: Spec) -> Spec:
     if part != "predict":
         spec = spec.replace(view=spec.view.model_dump(exclude={"at", "level"}))
     return spec if part == "compare" else spec.replace(compare=Compare())
+
+
+def spec_for_fit(spec: Spec) -> Spec:
+    """Without what changes only how a fit is examined and shown."""
+    afterwards = {"intervals", "confidence", "bootstrap", "checkup", "compare", "before", "view"}
+    return Spec(**spec.model_dump(exclude=afterwards), view=View(labels=spec.view.labels))
 
 
 def compute(context: "Context", sections: Iterable[Section]) -> Document:

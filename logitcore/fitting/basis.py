@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitcore.arrays import Flags, Floats
+from logitcore.arrays import Flags, Floats, row_blocks
 
 ALIAS_TOLERANCE = 1e-11  # as in R's glm()
 ESTIMABLE_TOLERANCE = 1e-7
-BLOCK_CELLS = 200_000
 
 
 @dataclass(frozen=True)
@@ -62,8 +61,7 @@ def orthonormalise(matrix: Floats, trials: Floats, intercept: bool) -> Basis:
     if intercept:
         centres[1:] = trials @ matrix[:, 1:] / trials.sum()
         centring[0] -= centres
-    height = max(BLOCK_CELLS // columns, 4 * columns)
-    blocks = [slice(start, start + height) for start in range(0, len(matrix), height)]
+    blocks = row_blocks(len(matrix), columns)
 
     triangle = np.zeros((columns, columns))
     for rows in blocks:

@@ -13,7 +13,7 @@ from statsmodels.tools.sm_exceptions import ModelWarning
 from logitcore.arrays import Floats
 from logitcore.errors import Refusal
 from logitcore.fitting.fit import Fit, Surface, find_summit, not_converged, surface_of
-from logitcore.fitting.links import PROBIT
+from logitcore.fitting.links import LOGIT, PROBIT
 from logitcore.fitting.separation import Survey
 
 ROUNDED_CHANCE = 1e-12
@@ -28,11 +28,29 @@ STATSMODELS_LINKS = {
 }
 
 
-class _FullRankModel(GLM):  # type: ignore[misc]
+class _LeanModel(GLM):  # type: ignore[misc]
+    """A GLM that spares a long table the work whose answer we know."""
+
+    def __init__(self, surface: Surface) -> None:
+        self._likelihood = likelihood = surface.likelihood
+        self._hessians: dict[tuple[bytes, bool], Floats] = {}
+        outcomes = np.column_stack([surface.successes, likelihood.trials - surface.successes])
+        family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
+        # Only the null model depends on `hasconst`, and True would search every column.
+        super().__init__(outcomes, likelihood.matrix, family, likelihood.offset, hasconst=False)
+
     def initialize(self) -> None:
-        """As GLM's, without a decomposition to find a rank that we know."""
+        """As GLM's, without a decomposition to find the rank."""
         self.wnobs, rank = self.exog.shape
         self.df_model, self.df_resid = rank - 1, self.wnobs - rank
+
+    def hessian(self, params: Floats, observed: bool = True) -> Floats:
+        """As GLM's, but once for each point, and without a copy of the model matrix."""
+        observed = observed and self._likelihood.link is not LOGIT  # under which the two are one
+        if (key := (params.tobytes(), observed)) not in self._hessians:
+            weights = self.hessian_factor(params, observed=observed)
+            self._hessians[key] = self._likelihood.gram(weights[None])[0]
+        return -self._hessians[key]
 
 
 def finite_surface(survey: Survey) -> tuple[Surface, Floats]:
@@ -59,20 +77,15 @@ def fit_binomial(survey: Survey) -> Fit:
 
 
 def _fit_of_record(surface: Surface, summit: Floats) -> tuple[Floats, Floats]:
-    likelihood, successes = surface.likelihood, surface.successes
+    likelihood = surface.likelihood
     # statsmodels rounds a chance this near 0 or 1, and then misplaces outliers or returns NaN.
     if np.minimum(*likelihood.link.chances(likelihood.eta(summit))).min() < ROUNDED_CHANCE:
         return summit, np.linalg.inv(likelihood.information(summit[None])[0])
 
     # The basis is scaled to the trials, and statsmodels' tolerance and ridge are absolute.
     newton = {"method": "newton", "tol": 1e-8 * surface.unit, "ridge_factor": 0}
-    family = Binomial(STATSMODELS_LINKS[likelihood.link.name]())
-    outcomes = np.column_stack([successes, likelihood.trials - successes])
     with warnings.catch_warnings(action="ignore", category=ModelWarning), np.errstate(all="ignore"):
-        model = _FullRankModel(
-            outcomes, likelihood.matrix, family, likelihood.offset, hasconst=True
-        )
-        result = model.fit(summit, cov_type="eim", skip_hessian=True, **newton)
+        result = _LeanModel(surface).fit(summit, cov_type="eim", skip_hessian=True, **newton)
     if not (np.abs(result.params - summit) < AGREEMENT * result.bse).all():
         raise not_converged()
     return result.params, result.cov_params()

@@ -10,12 +10,11 @@ from functools import cached_property
 
 import numpy as np
 
-from logitcore.arrays import Flags, Floats, Ints
+from logitcore.arrays import Flags, Floats, Ints, row_blocks
 from logitcore.fitting.links import LOGIT, Link
 from logitcore.fitting.pointwise import derivatives, log_kernel, safe_weights
 
 MAX_PAIR_CELLS = 4_000_000
-BLOCK_CELLS = 100_000
 CHUNK_CELLS = 40_000  # the arrays of a chunk stay in the processor's cache
 LONG_TABLE = 20_000  # patterns
 
@@ -132,16 +131,16 @@ class Likelihood:
             pairs, places = self._pairs
             return (weights @ pairs)[:, places]
         gram = np.zeros((len(weights), rank, rank))
-        height = max(BLOCK_CELLS // rank, 4 * rank)
-        for start in range(0, patterns, height):
-            block = self.matrix[start : start + height]
-            for total, row in zip(gram, weights[:, start : start + height], strict=True):
+        for rows in row_blocks(patterns, rank):
+            block = self.matrix[rows]
+            for total, row in zip(gram, weights[:, rows], strict=True):
                 total += (block.T * row) @ block
         return gram
 
     def variances(self, covariances: Floats) -> Floats:
         """x'Cx for every pattern, for each covariance matrix C."""
-        return np.einsum("bij,ij->bi", self.matrix @ covariances, self.matrix)
+        blocks = (self.matrix[rows] for rows in row_blocks(*self.matrix.shape))
+        return np.hstack([np.einsum("bij,ij->bi", b @ covariances, b) for b in blocks])
 
     @cached_property
     def _pairs(self) -> tuple[Floats, Ints]:

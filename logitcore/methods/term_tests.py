@@ -1,13 +1,15 @@
 """Type II likelihood-ratio tests: each term against the model without it and what contains it."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
 from logitcore.arrays import Floats
 from logitcore.fitting.fit import Fit
+from logitcore.fitting.landscape import SHARED_PASS
+from logitcore.fitting.newton import chunks
+from logitcore.methods.submodels import submodel_deviances
 from logitcore.model.spec import Term
 
 
@@ -32,17 +34,18 @@ def deviance_test(fit: Fit, rise: float, df: int) -> Test:
 def term_tests(fit: Fit) -> tuple[dict[Term, Test], Test]:
     """The test of each term, and that of all terms together."""
     terms = fit.design.recipe.terms
-
-    @cache
-    def submodel(kept: tuple[Term, ...]) -> tuple[float, int]:
-        directions = submodel_directions(fit, kept)
-        return fit.submodel_deviance(directions), directions.shape[1]
-
-    def compare(smaller: tuple[Term, ...], larger: tuple[Term, ...]) -> Test:
-        rise, lost = np.subtract(submodel(smaller), submodel(larger))
-        return deviance_test(fit, rise, -int(lost))
-
-    return {term: compare(*compared_terms(terms, term)) for term in terms}, compare((), terms)
+    pairs = [compared_terms(terms, term) for term in terms] + [((), terms)]
+    models = list(dict.fromkeys(kept for pair in pairs for kept in pair))
+    deviances, sizes = dict[tuple[Term, ...], float](), dict[tuple[Term, ...], int]()
+    for some in chunks(fit.whole.likelihood, len(models), at_least=SHARED_PASS):
+        spans = [submodel_directions(fit, kept) for kept in models[some]]
+        deviances.update(zip(models[some], submodel_deviances(fit, spans), strict=True))
+        sizes.update(zip(models[some], (span.shape[1] for span in spans), strict=True))
+    *each, together = (
+        deviance_test(fit, deviances[smaller] - deviances[larger], sizes[larger] - sizes[smaller])
+        for smaller, larger in pairs
+    )
+    return dict(zip(terms, each, strict=True)), together
 
 
 def submodel_directions(fit: Fit, kept: tuple[Term, ...]) -> Floats:

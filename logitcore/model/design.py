@@ -36,12 +36,17 @@ class Grouping:
 
 
 def group_rows(keys: Iterable[Floats], rows: int) -> Grouping:
-    group = np.zeros(rows, np.intp)
+    group, bound = np.zeros(rows, np.intp), 1
     for key in keys:
         codes, distinct = pd.factorize(key + 0.0)  # adding zero makes -0.0 and 0.0 one value
-        group = pd.factorize(group * len(distinct) + codes)[0] if group.any() else codes
-        if group[-1] == rows - 1:
-            break
+        group, bound = group * len(distinct) + codes, bound * len(distinct)
+        # Renumbering is slow, so it waits until the rows may well all differ, or codes overflow.
+        if len(distinct) == rows or bound > min(rows**2, np.iinfo(np.intp).max // rows):
+            if np.diff(np.sort(group)).all():
+                return Grouping(np.arange(rows), np.arange(rows))
+            group, found = pd.factorize(group)
+            bound = len(found)
+    group = pd.factorize(group)[0]
     return Grouping(group, np.flatnonzero(np.diff(np.maximum.accumulate(group), prepend=-1)))
 
 

@@ -92,9 +92,14 @@ def _natural_spline(name: str, values: Floats, size: int) -> Shape:
     # Keep the combinations of B-splines that have no curvature at either end.
     straight = np.linalg.qr(splines(knots[[0, -1]], 2).T, mode="complete")[0][:, 2:]
 
+    first_slope, last_slope = splines(knots[[0, -1]], 1) @ straight
+
     def columns(x: Floats) -> Floats:
         inside = np.clip(x, knots[0], knots[-1])
-        return (splines(inside) + (x - inside)[:, None] * splines(inside, 1)) @ straight
+        found, beyond = splines(inside) @ straight, np.flatnonzero(x != inside)
+        overshoot = (x - inside)[beyond, None]
+        found[beyond] += overshoot * np.where(overshoot < 0, first_slope, last_slope)
+        return found
 
     places = listed((number(knot, 4) for knot in knots), MAX_SIZE + 1)
     note = f"{name} is a natural cubic spline with knots at {places}: read its columns as a curve."

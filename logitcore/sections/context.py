@@ -35,10 +35,16 @@ class Context:
     def fit(self) -> Fit:
         return fit_design(build_design(self.table, self.spec), self.spec)
 
+    def with_fit(self, fit: Fit) -> "Context":
+        other = replace(self)
+        other.__dict__.update(fit=fit)
+        return other
+
     def showing(self, fit: Fit, **view: object) -> "Context":
         """For drawing another fit of the same design, or this one in another way."""
-        other = replace(self, spec=self.spec.replace(view=self.spec.view.replace(**view)))
-        other.__dict__.update(fit=fit, space=self.space)
+        spec = self.spec.replace(view=self.spec.view.replace(**view))
+        other = replace(self, spec=spec).with_fit(fit)
+        other.__dict__.update(space=self.space)
         return other
 
     @cached_property

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from logitcore.fitting.links import LINKS
+from logitcore.model.design import group_rows
 from tests.core.simulated import GROUPED, grouped_table, one_row_a_trial
 from tests.helpers import blocks_of, column
 
@@ -89,3 +90,29 @@ def test_flipping_inverts_exactly_the_odds_ratios_below_one(seed):
 def test_leverages_sum_to_the_number_of_coefficients(seed):
     blocks = blocks_of(grouped_table(seed), GROUPED, "patterns", link=link_for(seed))
     assert sum(column(blocks["patterns"], "leverage")) == pytest.approx(7)
+
+
+def test_term_tests_match_separate_fits_of_the_smaller_models(seed):
+    table, link = grouped_table(seed, rows=30 * 4 ** (seed // 2)), link_for(seed)
+
+    def deviance(*terms):
+        formula = f"cbind(y, n - y) ~ {' + '.join(terms)}"
+        return blocks_of(table, formula, "summary", link=link)["summary"].rows[0]["deviance"]
+
+    tests = blocks_of(table, "cbind(y, n - y) ~ g + h + x", "term_tests", link=link)["term_tests"]
+    rises = np.array([deviance(*kept) for kept in ("hx", "gx", "gh")]) - deviance(*"ghx")
+    assert column(tests, "statistic")[:3] == pytest.approx(rises, abs=1e-7)
+
+
+@pytest.mark.parametrize("values", [2, 12, 10_000])
+def test_rows_are_grouped_only_when_alike_in_every_column(seed, values):
+    random = np.random.default_rng(seed)
+    rows = random.integers(values, size=(200, 70)).astype(float)
+    rows[:100, :-1] = rows[100:, :-1]
+    if seed % 2:
+        rows[:50] = rows[100:150]
+    first_seen = {}
+    expected = [first_seen.setdefault(tuple(row), len(first_seen)) for row in rows]
+    found = group_rows(rows.T, len(rows))
+    assert found.group.tolist() == expected
+    assert found.first.tolist() == [expected.index(group) for group in range(len(first_seen))]
