@@ -10,7 +10,7 @@ from django.db import InterfaceError, OperationalError, connection
 from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
-from analyses import examples, jobs
+from analyses import computing, examples, jobs, results
 from analyses.jobs import State
 from analyses.models.jobs import Claim
 from analyses.work import claims
@@ -45,6 +45,8 @@ def work(queue: str) -> None:
 
 def _carry_out(claim: Claim) -> None:
     job = claim.job
+    if job.kind != results.KIND:
+        computing.forget_fit()
     try:
         result = import_string(settings.JOB_KINDS[job.kind])(job, runner_for(claim))
         if not claims.end(claim.pk, State.DONE, result=result, file=job.file.name or ""):

@@ -21,7 +21,7 @@ GROW_AFTER_SECONDS = 0.7
 # Of CPU. A lighter job that nobody waits for is left to finish, as a new worker would cost more.
 HEAVY_SECONDS = 2.0
 RESTART_PAUSE = 2.0  # after a worker that could not even start
-BLOATED_MB = 1000  # an idle worker that holds more is replaced, to give the memory back
+BLOATED_MB = 1000  # a long-idle worker that holds more is replaced, to give the memory back
 
 
 class Pool:
@@ -46,13 +46,13 @@ class Pool:
         if all(worker.task or not worker.ready for worker in self.workers):
             self.needed_at = now
         for worker in list(self.workers):
-            task, megabytes = worker.task, worker.megabytes
+            task = worker.task
             if worker.ended:
                 self._remove(worker)
-            elif task and megabytes > settings.JOB_MEMORY_MB:
+            elif task and worker.megabytes > settings.JOB_MEMORY_MB:
                 limit = f"{settings.JOB_MEMORY_MB:,} MB of memory"
                 self._fail(worker, task, limit, "Try fewer predictors or rows.")
-            elif worker.ready and not task and (megabytes > BLOATED_MB or self._has_spare(now)):
+            elif worker.ready and not task and self._can_spare(worker, now):
                 self._dismiss(worker)
         if self.workers and all(worker.ready for worker in self.workers):
             self.failed_at = None
@@ -62,9 +62,10 @@ class Pool:
         for _ in range(self.standing - len(self.workers)):
             self._add()
 
-    def _has_spare(self, now: float) -> bool:
-        idle = now - self.needed_at > settings.WORKER_IDLE_SECONDS
-        return idle and len(self.workers) > self.standing
+    def _can_spare(self, worker: Worker, now: float) -> bool:
+        long_ago = now - settings.WORKER_IDLE_SECONDS
+        is_bloated = worker.changed_at < long_ago and worker.megabytes > BLOATED_MB
+        return is_bloated or (self.needed_at < long_ago and len(self.workers) > self.standing)
 
     def watch_jobs(self) -> None:
         """Vouch for the jobs in hand, and stop those that were cancelled or have run too long."""

@@ -38,6 +38,7 @@ class Worker:
     def __init__(self, queue: str) -> None:
         self.ready = False
         self.task: Task | None = None
+        self.changed_at = time.monotonic()  # when it last took or finished a task
         self.dismissed = False
         arguments = ["worker", queue, "--child", f"--settings={settings.SETTINGS_MODULE}"]
         self.process = subprocess.Popen(
@@ -60,7 +61,7 @@ class Worker:
             for line in self.process.stdout or ():
                 if news := line.partition(PREFIX)[2].strip():
                     self.task = None if news == IDLE else Task(UUID(news), self.cpu_seconds)
-                    self.ready = True
+                    self.ready, self.changed_at = True, time.monotonic()
 
     @property
     def ended(self) -> bool:
