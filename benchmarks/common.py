@@ -59,11 +59,14 @@ def seconds(work: Callable[[], object], repeats: int = 5) -> float:
     return median(times)
 
 
+def r_command(script: str, *arguments: object) -> list[str]:
+    return [RSCRIPT, str(Path(__file__).with_name(script)), *map(str, arguments)]
+
+
 def run_r(script: str, *arguments: object) -> list[float]:
     """The numbers that a script in this folder prints."""
-    command = [RSCRIPT, str(Path(__file__).with_name(script)), *map(str, arguments)]
-    done = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True)
-    return [float(word) for word in done.stdout.split()]
+    printed = subprocess.check_output(r_command(script, *arguments), text=True)
+    return [float(word) for word in printed.split()]
 
 
 def show(headers: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

@@ -30,4 +30,4 @@ outcomes <- rep(rep(1:0, nrow(table)), rbind(table$y, table$n - table$y))
 accuracy <- timed({
   curve <- roc(outcomes, rep(fitted(model), table$n), quiet = TRUE); ci.auc(curve); plot(curve)
 })
-cat(fit, profiles + tests, checkup, effects, diagnostics, accuracy)
+cat(fit, profiles + tests, checkup, effects, diagnostics, accuracy, "\n")

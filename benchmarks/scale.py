@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.common import formula_for, measured, run_r, saved, seconds, show, simulated
+from benchmarks.common import formula_for, measured, r_command, saved, seconds, show, simulated
 from logitcore.results import SECTIONS, TABS
 from tests import servers
 from tests.browser.person import Person
@@ -37,7 +37,7 @@ def _in_analyse(path: Path, formula: str) -> tuple[dict[str, float], float, int]
     spent = json.loads(output)["seconds"]
     by_tab = dict.fromkeys(STEPS, 0.0)
     for section in SECTIONS:
-        if section.tab in STEPS[1:]:
+        if section.tab in STEPS[1:] and not section.offers:  # `sections` times the envelope
             by_tab[section.tab] += spent[(*section.tables, section.name)[0]]
     return by_tab | {"fit": spent["fit"]}, wall, peak
 
@@ -79,10 +79,10 @@ def main() -> None:
             with saved(table) as path:
                 ours, wall, peak = _in_analyse(path, formula)
                 browsed.append([name, *_in_browser(person, path, formula)])
-                in_r = run_r("scale.R", path, formula)
-            pairs = zip(ours.values(), in_r, strict=True)
+                in_r, _, peak_in_r = measured(r_command("scale.R", path, formula))
+            pairs = zip(ours.values(), map(float, in_r.split()), strict=True)
             beside_r.append([name, *(f"{own:.2g} s, {r / own:.3g}×" for own, r in pairs)])
-            whole.append([name, wall, peak])
+            whole.append([name, wall, peak, peak_in_r])
     show(["Table", "Fit", *(TABS[step] for step in STEPS[1:])], beside_r)
-    show(["Table", "analyse, every tab (s)", "Peak (MB)"], whole)
+    show(["Table", "analyse, every tab (s)", "Peak (MB)", "R's peak (MB)"], whole)
     show(["Table", "Upload", *TABS.values(), "Word"], browsed)
