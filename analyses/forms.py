@@ -17,7 +17,7 @@ class UploadForm(forms.Form):
 
 class TitleForm(forms.Form):
     title = forms.CharField(max_length=200)
-    was = forms.CharField(required=False)
+    was = forms.CharField(required=False, strip=False)  # a file's name can start with a space
 
 
 class CommentForm(forms.Form):

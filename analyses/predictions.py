@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from analyses import jobs
 from analyses.models import Job, Run, Upload
+from analyses.models.base import save_whole
 from analyses.render.new_file import with_columns
 from logitcore.document import Document
 from logitcore.model.editing import pruned
@@ -61,6 +62,6 @@ def perform(job: Job, runner: Runner) -> str:
     context = Context(version.load(question.spec.columns), question.spec, runner=runner)
     found = predict_rows(context, file.table)
     text = with_columns(file, found.by_label)
-    job.file.save("predictions.csv", ContentFile(text.encode()), save=False)
+    save_whole(job.file, "predictions.csv", ContentFile(text.encode()))
     blocks = list(prediction_blocks(context, found, PREVIEW_ROWS))
     return Document(sections={KIND: blocks}).model_dump_json()

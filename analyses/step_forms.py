@@ -30,13 +30,10 @@ Fields = dict[str, Any]
 
 def with_step(steps: Steps, posted: QueryDict, overview: Overview) -> Steps:
     column = overview.by_name.get(str(posted.get("column")))
-    if "raise" in posted and column:
-        return _raised(steps, column, str(posted["raise"]))
-    added = [_fields(posted)]
-    if added[0]["kind"] == "replace" and column and column.is_number and _is_word(added[0]["to"]):
-        added.insert(0, {"kind": "retype", "column": column.name, "to": "category"})
     try:
-        return STEPS.validate_python([*steps, *added])
+        if "raise" in posted and column:
+            return STEPS.validate_python(_raised(steps, column, str(posted["raise"])))
+        return STEPS.validate_python([*steps, *_added(posted, column)])
     except ValidationError as error:
         fault = error.errors()[0]
         field = next((str(part) for part in fault["loc"][2:]), "steps")
@@ -60,6 +57,14 @@ def without_step(steps: Steps, posted: QueryDict) -> Steps:
             )
         return steps[:index] + later
     return steps
+
+
+def _added(posted: QueryDict, column: ColumnOverview | None) -> list[Fields]:
+    """Numbers become a category before one of them is replaced by a word."""
+    step = _fields(posted)
+    if step["kind"] == "replace" and column and column.is_number and _is_word(step["to"]):
+        return [{"kind": "retype", "column": column.name, "to": "category"}, step]
+    return [step]
 
 
 def _fields(posted: QueryDict) -> Fields:

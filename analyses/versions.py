@@ -73,13 +73,20 @@ def choose(version: Version) -> None:
 def perform(job: Job, runner: Runner) -> str:
     assert job.version
     version, current = job.version, job.version.dataset.current
+    as_read = None
     if current and current.upload_id != version.upload_id:
-        old, new = (make_table(each.as_read or each) for each in (current, version))
+        # Checked before it is stored, since `choose` adopts any version that has its table.
+        as_read = _as_read(version)
         same_end = version.reading.last_row == current.reading.last_row != 0
-        check_carries_over(old, new, version.steps, same_end)
-    make_table(job.version)
-    _adopt(job.version)
+        check_carries_over(_as_read(current), as_read, version.steps, same_end)
+    make_table(version, as_read)
+    _adopt(version)
     return ""
+
+
+def _as_read(version: Version) -> Table:
+    first = version.as_read or version
+    return first.load() if first.table else read_table(first.upload.read(), first.reading)
 
 
 def make_table(version: Version, given: Table | None = None) -> Table:
@@ -89,7 +96,7 @@ def make_table(version: Version, given: Table | None = None) -> Table:
     if version.as_read:
         table = prepare(make_table(version.as_read, given), version.steps)
     else:
-        table = given or read_table(version.upload.read(), version.reading)
+        table = given or _as_read(version)
     # The row changes last, so that no version ever points to half a file.
     store(version.table, "table.parquet", ContentFile(dump_table(table)))
     version.overview_json = describe(table).model_dump_json()

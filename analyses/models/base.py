@@ -13,12 +13,20 @@ def in_own_folder(owner: LabOwned, name: str) -> str:
     return f"{owner.lab_id}/{owner.id}/{name}"
 
 
-def store(field: FieldFile, name: str, content: "File[Any]") -> None:
+def save_whole(field: FieldFile, name: str, content: "File[Any]") -> None:
     """All of the file or, as on a full disk, none of it. The row is not saved."""
     try:
         field.save(name, content, save=False)
-    except OSError as error:
+    except OSError:
         field.storage.delete(field.field.generate_filename(field.instance, name))
+        raise
+
+
+def store(field: FieldFile, name: str, content: "File[Any]") -> None:
+    """As `save_whole`, with a failure put into words."""
+    try:
+        save_whole(field, name, content)
+    except OSError as error:
         message = f"The server could not store the file ({error.strerror}). Nothing was changed."
         raise Refusal(message, "file") from error
 

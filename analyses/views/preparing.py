@@ -24,7 +24,7 @@ from labs.models import Role
 from logitcore.data.options import ColumnReading, Reading
 from logitcore.errors import Refusal
 from logitcore.model.spec import Label
-from logitcore.preparation.describing import describe_step
+from logitcore.preparation.describing import column_made, describe_step
 from logitcore.preparation.steps import Rename, Steps
 
 Change = Callable[[MemberRequest, Version], HttpResponse]
@@ -71,13 +71,15 @@ def add_step(request: MemberRequest, version: Version) -> HttpResponse:
         raise Refusal("Wait until the table is ready.", "file")
     steps = with_step(version.steps, request.POST, version.overview)
     wanted = _revised(request, version, version.reading, steps)
-    response = change_to(wanted, _back(request, version, getattr(steps and steps[-1], "name", "")))
+    name = column_made(steps[-1]) if steps else ""
+    response = change_to(wanted, _back(request, version, name))
     if not wanted.table and (job := versions.job_for(wanted)).state == Job.State.REFUSED:
         Dataset.objects.filter(wanted=wanted).update(wanted=None)
         raise Refusal(job.message, "file")
     if steps != version.steps:
         step, labels = steps[-1], version.dataset.labels
-        if name := getattr(step, "name", ""):  # which may have been another column's
+        # A name may have been another column's. If it still is, the step is yet to be refused.
+        if name and name not in version.overview.by_name:
             label = labels.get(step.column) if isinstance(step, Rename) else None
             library.set_label(version.dataset, request.user, name, label or Label())
         messages.success(request, f"Step {len(steps)}: {describe_step(step)}.")

@@ -7,7 +7,7 @@ from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
 from logitcore.preparation.columns import changed_column
-from logitcore.preparation.describing import columns_used, describe_step, values_named
+from logitcore.preparation.describing import column_made, columns_used, describe_step, values_named
 from logitcore.preparation.rows import changed_rows
 from logitcore.preparation.steps import (
     ColumnStep,
@@ -38,7 +38,7 @@ def prepare_new_rows(table: Table, steps: Steps) -> Table:
     the model does not use. So a step is passed over where its result is there or its input is not.
     """
     for step in steps:
-        is_done = getattr(step, "name", None) in table.columns
+        is_done = column_made(step) in table.columns
         if (
             isinstance(step, ColumnStep)
             and not is_done

@@ -54,6 +54,11 @@ def columns_used(step: Step) -> set[str]:
     return {step.column}
 
 
+def column_made(step: Step) -> str:
+    """The name that a step gives to its one new or renamed column, if it has one."""
+    return step.name if isinstance(step, steps.NamingStep) else ""
+
+
 def values_named(step: Step) -> tuple[str, ...]:
     if isinstance(step, steps.Reorder):
         return step.levels

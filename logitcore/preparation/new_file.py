@@ -13,6 +13,7 @@ from logitcore.data.options import Reading
 from logitcore.data.reading import read_grid, read_table
 from logitcore.data.table import Table
 from logitcore.preparation.applying import prepare_new_rows
+from logitcore.preparation.describing import column_made
 from logitcore.preparation.steps import Bin, Compute, Retype, Step, Steps
 
 
@@ -31,7 +32,7 @@ def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) 
             kind = "category" if column.numbers is None else "number"
             reading = reading.changed(name, {"kind": kind})
     grid = read_grid(raw, reading, [])
-    known = {name.lower() for name in [*like.columns, *(getattr(s, "name", "") for s in steps)]}
+    known = {name.lower() for name in [*like.columns, *map(column_made, steps)]}
     top = grid.occupied[: limits.HEAD_ROWS]
     matches = [sum(bool(c) and tidied(c).lower() in known for c in row) for row in grid.rows(top)]
     if any(matches) and like.found.name_rows == 1:

@@ -111,6 +111,7 @@ class Pool(Frozen):
 
 
 ValueStep = Replace | Reorder | DropValues
+NamingStep = Rename | Compute | Bin | DatePart
 RowStep = Filter | DropValues | DropRows | Pool
 ColumnStep = Retype | Rename | Replace | Reorder | Compute | Bin | DatePart
 Step = Annotated[ColumnStep | RowStep, Field(discriminator="kind")]

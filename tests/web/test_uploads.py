@@ -11,8 +11,9 @@ from django.core.files.storage import FileSystemStorage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from analyses import library
+from analyses import jobs, library
 from analyses.models import Analysis, Dataset, Version
+from logitcore.preparation.steps import MAX_STEPS, Filter
 from tests.helpers import TABLES
 
 TRAYS = pd.read_csv(TABLES / "trays.csv")
@@ -36,6 +37,18 @@ def change(client, route, **form):
     dataset = Dataset.objects.latest("created_at")
     url = reverse(route, args=[dataset.wanted_id or dataset.current_id])
     return client.post(url, form, follow=True).text
+
+
+def fill_disk(monkeypatch, full_at):
+    save = FileSystemStorage._save
+
+    def run_out(storage, name, content):
+        saved = save(storage, name, content)
+        if name.endswith(full_at):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return saved
+
+    monkeypatch.setattr(FileSystemStorage, "_save", run_out)
 
 
 def workbook(**sheets):
@@ -78,15 +91,7 @@ def test_a_refused_file_can_be_read_another_way(owner, lab):
 
 @pytest.mark.parametrize("full_at", ["original", "table.parquet"])
 def test_a_full_disk_leaves_no_half_made_dataset(full_at, owner, lab, monkeypatch, stored_files):
-    save = FileSystemStorage._save
-
-    def run_out(storage, name, content):
-        saved = save(storage, name, content)
-        if name.endswith(full_at):
-            raise OSError(errno.ENOSPC, "No space left on device")
-        return saved
-
-    monkeypatch.setattr(FileSystemStorage, "_save", run_out)
+    fill_disk(monkeypatch, full_at)
     assert "No space left" in send(owner, "upload", lab.pk, TEXT)
     assert not Dataset.objects.exclude(current=None).exists()
     assert not [path for path in stored_files() if path.name == full_at]
@@ -191,6 +196,55 @@ def test_a_corrected_file_waits_where_a_choice_no_longer_fits(owner, lab):
     assert "last row again" in send(owner, "correct", key, b"g,x\na,1\nc,3\nd,4\ne,5\nz,9\n")
     assert "has no “b”" in change(owner, "reread", last_row="5")
     assert "3 rows" in change(owner, "undo_step", step="1\tb")
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [(b"h,y\na,1\nb,2\n", "are none of this"), (b"g,x\na,1\nb,2\nc,3\nd,4\nz,9\n", "row again")],
+)
+def test_a_correction_that_was_refused_is_refused_again(raw, cause, owner, lab):
+    send(owner, "upload", lab.pk, b"g,x\na,1\nb,2\nc,3\nz,9\n")
+    change(owner, "reread", last_row="4")
+    before = Dataset.objects.get()
+    for _ in range(2):
+        assert cause in send(owner, "correct", before.pk, raw)
+    assert Dataset.objects.get().current == before.current
+
+
+def test_a_step_that_waits_to_be_refused_leaves_the_label_of_its_namesake(owner, lab, monkeypatch):
+    send(owner, "upload", lab.pk, TEXT)
+    change(owner, "label", column="warmth", label="Temperature", unit="°C")
+    monkeypatch.setattr(jobs, "call_worker", lambda queue: True)
+    monkeypatch.setattr(jobs, "wait_for_any", lambda pending, seconds: False)
+    change(owner, "add_step", kind="compute", name="warmth", expression="warmth + 273")
+    assert Dataset.objects.get().labels["warmth"].name == "Temperature"
+
+
+def test_moving_a_level_keeps_to_the_limit_on_steps(owner, lab):
+    steps = (Filter(condition="sown > 0"),) * MAX_STEPS
+    library.add_dataset(lab, owner.user, "trays.csv", TEXT, steps=steps)
+    assert "at most 200" in change(owner, "add_step", column="light", **{"raise": "shade"})
+    assert Dataset.objects.get().wanted is None
+
+
+def test_a_title_with_a_space_at_its_edge_can_be_changed(owner, lab):
+    dataset = library.add_dataset(lab, owner.user, " trays.csv", TEXT).dataset
+    owner.post(reverse("retitle_dataset", args=[dataset.pk]), {"title": "T", "was": dataset.title})
+    assert Dataset.objects.get().title == "T"
+
+
+def test_predictions_that_fill_the_disk_leave_no_file_and_can_be_tried_again(
+    owner, run, monkeypatch, stored_files
+):
+    def predict():
+        file = SimpleUploadedFile("new.csv", b"light,warmth\nfull,12\n")
+        return owner.post(reverse("new_rows", args=[run.pk]), {"file": file}).text
+
+    fill_disk(monkeypatch, "predictions.csv")
+    assert "The disk is full" in predict()
+    assert "predictions.csv" not in [path.name for path in stored_files()]
+    monkeypatch.undo()
+    assert "Predicted 1 of 1 row" in predict()
 
 
 def test_the_grid_pages_and_sorts_with_blanks_last(owner, start):
