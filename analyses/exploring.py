@@ -36,6 +36,7 @@ def perform(job: Job, runner: Runner) -> str:
     # Here, so that the web process never loads statsmodels.
     from logitcore.sections import exploring
     from logitcore.sections.context import Context
+    from logitcore.sections.data_changes import data_changes
 
     assert job.version
     question = Question.model_validate_json(job.question)
@@ -44,7 +45,7 @@ def perform(job: Job, runner: Runner) -> str:
         blocks = exploring.observed_proportions(Context(job.version.load(spec.columns), spec))
     elif question.changes_since:
         old = Version.objects.get(pk=question.changes_since)
-        blocks = exploring.data_changes(old.load(), job.version.load())
+        blocks = data_changes(old.load(), job.version.load())
     else:
         numbers = [column.name for column in job.version.overview.columns if column.is_number]
         table = job.version.load(numbers)

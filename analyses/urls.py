@@ -2,7 +2,9 @@ from django.urls import include, path
 
 VIEWS = (
     "home",
+    "works",
     "uploads",
+    "waiting",
     "datasets",
     "preparing",
     "exploring",

@@ -18,10 +18,10 @@ from analyses.bundles.manifest import (
     Manifest,
 )
 from analyses.manuscript import manuscript
+from analyses.render.clean_csv import ROW_HEADING, write_csv
 from analyses.render.figures import PICTURES, picture
 from analyses.render.paper import WRITERS
 from analyses.rscript import r_script
-from analyses.rscript.clean_csv import ROW_HEADING, write_csv
 from analyses.study import Study
 from logitcore import __version__
 from logitcore.model.formula import write_formula

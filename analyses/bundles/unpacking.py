@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from pydantic import ValidationError
 
 from analyses.bundles.manifest import AS_READ, FORMAT, MANIFEST, ColumnType, Data, Manifest
-from analyses.rscript.clean_csv import read_csv
+from analyses.render.clean_csv import read_csv
 from logitcore.arrays import Floats
 from logitcore.data.limits import check_shape
 from logitcore.data.table import Column, Table

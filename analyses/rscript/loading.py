@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analyses.rscript.clean_csv import needs_marks
+from analyses.render.clean_csv import needs_marks
 from analyses.rscript.frame import ROW, Frame, parsed, suits_numbers
 from analyses.rscript.text import call, comment, string, vector
 from logitcore.data.table import Table

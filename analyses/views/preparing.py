@@ -18,7 +18,7 @@ from analyses.models import Dataset, Job, Version
 from analyses.reading_forms import ColumnReadingForm, ReadingForm
 from analyses.step_forms import with_step, without_step
 from analyses.views.datasets import TABS, TYPED
-from analyses.views.uploads import change_to
+from analyses.views.waiting import change_to
 from labs.access import MemberRequest, View, requires
 from labs.models import Role
 from logitcore.data.options import ColumnReading, Reading

@@ -1,4 +1,4 @@
-"""Files coming in, and the wait while a worker reads or prepares a table."""
+"""Files coming in: new tables, corrections, bundles and examples."""
 
 from collections.abc import Callable
 from datetime import timedelta
@@ -6,33 +6,22 @@ from datetime import timedelta
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Q
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 from django.urls import path
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from analyses import bundles, jobs, library, versions
+from analyses import bundles, library, versions
 from analyses.examples import EXAMPLES
 from analyses.forms import UploadForm
-from analyses.models import Dataset, Job, Version
-from analyses.reading_forms import ReadingForm
+from analyses.models import Dataset, Job
+from analyses.views.waiting import change_to
 from labs.access import MemberRequest, requires
 from labs.models import Lab, Role
 from logitcore.data.options import Reading
 from logitcore.errors import Refusal
-from logitcore.preparation.describing import describe_step, values_named
 
-PATIENCE = 2.0  # seconds; most tables are ready within it, and then need no waiting page
 DRAFT_LIFE = timedelta(days=1)
-
-
-def change_to(version: Version, then: str) -> HttpResponse:
-    """Go on to `then` once the version is the current one."""
-    versions.choose(version)
-    if not version.table:
-        jobs.wait_for_any([versions.job_for(version)], PATIENCE)
-    is_current = Dataset.objects.filter(current=version).exists()
-    return redirect(then) if is_current else redirect("waiting", version.dataset_id)
 
 
 def _receive(
@@ -80,32 +69,6 @@ def correct(request: MemberRequest, dataset: Dataset) -> HttpResponse:
     return _receive(request, take)
 
 
-@requires(Role.VIEWER, Dataset)
-def waiting(request: MemberRequest, dataset: Dataset) -> HttpResponse:
-    if not (wanted := dataset.wanted):
-        return redirect(dataset) if dataset.current else redirect("lab", dataset.lab_id)
-    context = {
-        "lab": dataset.lab,
-        "dataset": dataset,
-        "version": wanted,
-        "job": versions.job_for(wanted),
-        "steps": [(describe_step(step), values_named(step)) for step in wanted.steps],
-        "form": ReadingForm(None, wanted.reading, None),
-    }
-    return render(request, "analyses/data/waiting.html", context)
-
-
-@requires(Role.EDITOR, Dataset)
-@require_POST
-def give_up(request: MemberRequest, dataset: Dataset) -> HttpResponse:
-    if dataset.wanted:
-        jobs.cancel(versions.job_for(dataset.wanted))
-    if Dataset.objects.filter(pk=dataset.pk, current=None).delete()[0]:
-        return redirect("lab", dataset.lab_id)
-    Dataset.objects.filter(pk=dataset.pk).update(wanted=None)
-    return redirect(dataset)
-
-
 @requires(Role.EDITOR, Lab)
 @require_POST
 def open_example(request: MemberRequest, lab: Lab, name: str) -> HttpResponse:
@@ -124,6 +87,4 @@ urlpatterns = [
     path("labs/<uuid:key>/upload/", upload, name="upload"),
     path("labs/<uuid:key>/examples/<slug:name>/", open_example, name="example"),
     path("datasets/<uuid:key>/correct/", correct, name="correct"),
-    path("datasets/<uuid:key>/waiting/", waiting, name="waiting"),
-    path("datasets/<uuid:key>/give-up/", give_up, name="give_up"),
 ]

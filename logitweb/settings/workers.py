@@ -14,7 +14,7 @@ JOB_KINDS = {
     "version": "analyses.versions.perform",
     "explore": "analyses.exploring.perform",
     "predictions": "analyses.predictions.perform",
-    "export": "reports.work.perform",
+    "export": "reports.exporting.perform",
 }
 
 

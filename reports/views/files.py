@@ -16,7 +16,7 @@ from labs.access import MemberRequest, requires
 from labs.models import Role
 from logitcore.errors import Refusal
 from logitcore.results import TABS
-from reports import work
+from reports import exporting
 from reports.errors import NotReady
 from reports.models import Report
 from reports.quoting import PATIENCE_SECONDS, finished
@@ -37,7 +37,7 @@ def export(request: MemberRequest, run: Run, suffix: str) -> HttpResponse:
         return _waiting(request, back)
     done = [part for part, job in results.parts.items() if job.state == Job.State.DONE]
     title = run.analysis.title
-    question = work.OfRun(
+    question = exporting.OfRun(
         suffix=suffix, analysis=run.analysis_id, run=run.pk, title=title, done=done
     )
     return deliver(request, question, run.lab_id, title, back)
@@ -63,7 +63,7 @@ def report_file(
 ) -> HttpResponse:
     if f".{suffix}" not in WRITERS:
         raise Http404
-    question = work.OfReport(
+    question = exporting.OfReport(
         suffix=suffix,
         report=report.pk,
         changed_at=report.changed_at,
@@ -73,11 +73,11 @@ def report_file(
 
 
 def deliver(
-    request: HttpRequest, question: work.Question, lab_id: UUID, title: str, back: str
+    request: HttpRequest, question: exporting.Question, lab_id: UUID, title: str, back: str
 ) -> HttpResponse:
-    job = work.ask(question, lab_id, request.user.pk)
+    job = exporting.ask(question, lab_id, request.user.pk)
     if job.pending and jobs.wait_for_any([job], PATIENCE_SECONDS):
-        job = work.ask(question, lab_id, request.user.pk)
+        job = exporting.ask(question, lab_id, request.user.pk)
     if job.pending:
         return _waiting(request, back)
     if "check" in request.GET:

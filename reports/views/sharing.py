@@ -22,11 +22,11 @@ from labs.links import address
 from labs.models import Membership, Role
 from logitcore.errors import Refusal
 from reports.errors import status_of
+from reports.exporting import OfData
 from reports.forms import LinkForm, cleaned
 from reports.layout import paper_of
 from reports.models import Link, Report
 from reports.views.files import deliver, report_file
-from reports.work import OfData
 
 
 @requires(Role.EDITOR, Report)

@@ -7,8 +7,8 @@ import subprocess
 
 import pytest
 
+from analyses.render.clean_csv import write_csv
 from analyses.rscript import r_script
-from analyses.rscript.clean_csv import write_csv
 from tests.servers import program
 
 SECTIONS = ("coefficients", "term_tests", "effect_tables", "random_effects", "doses", "comparison")

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analyses.render.clean_csv import read_csv, write_csv
 from analyses.rscript import r_script
-from analyses.rscript.clean_csv import read_csv, write_csv
 from logitcore.data.table import Column, Table
 from tests.exports.real_r import (
     SECTIONS,

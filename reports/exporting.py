@@ -12,9 +12,9 @@ from analyses import jobs
 from analyses.exports import FORMATS
 from analyses.models import Job, Run, Version
 from analyses.models.base import store
+from analyses.render.clean_csv import write_csv
 from analyses.render.paper import WRITERS
 from analyses.results import study_of
-from analyses.rscript.clean_csv import write_csv
 from logitcore.results import TABS
 from logitcore.runner import Runner
 from reports.errors import Declined
