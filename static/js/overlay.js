@@ -54,9 +54,6 @@
   });
   overlay.addEventListener("click", ({ target }) => {
     if (target.matches("[data-close]")) close();
-    if (!target.matches("[data-copy-link]")) return;
-    target.previousElementSibling.select();
-    if (document.execCommand("copy")) target.textContent = "Copied";
   });
   addEventListener("beforeunload", (event) => hasUnsavedWords() && event.preventDefault());
 })();

@@ -6,6 +6,13 @@ from tests.browser.person import PASSWORD
 STUDENT = "student@example.org"
 
 
+def test_an_invitation_is_copied(person):
+    link = invite(person, STUDENT)
+    person.page.context.grant_permissions(["clipboard-read"])
+    person.press("Copy")
+    assert person.page.evaluate("navigator.clipboard.readText()") == link
+
+
 def test_someone_is_invited_promoted_removed_and_invited_elsewhere(person, browser):
     student = join(browser, person.url, invite(person, STUDENT, "Viewer"), "Student", STUDENT)
     open_lab_menu(student, "Members")

@@ -81,6 +81,9 @@ def test_a_report_is_composed_exported_shared_and_unshared(person, browser):
     press(page, "Share")
     press(dialog(person), "Make a link")
     address = dialog(person).locator(".shared-link input").input_value()
+    page.context.grant_permissions(["clipboard-read"])
+    press(dialog(person), "Copy")
+    assert page.evaluate("navigator.clipboard.readText()") == address
     guest = Person(browser, person.url)
     guest.page.goto(address)
     expect(guest.page.get_by_text("Of Homarus <script>x</script>")).to_be_visible()
