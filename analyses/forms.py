@@ -1,7 +1,17 @@
+from typing import Any
+
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 
 from logitcore.errors import Refusal
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    """The form's values, or a refusal that names its first fault."""
+    if not form.is_valid():
+        name, faults = next(iter(form.errors.items()))
+        raise Refusal(f"{form[name].label}: {faults[0]}", "settings")
+    return form.cleaned_data
 
 
 class UploadForm(forms.Form):

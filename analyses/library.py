@@ -23,6 +23,11 @@ from logitcore.model.spec import Label, Spec
 from logitcore.preparation.steps import Steps
 
 
+def _name(file: "File[Any]") -> str:
+    """Of a very long one the end is kept, which has the suffix."""
+    return str(file.name)[-200:]
+
+
 def _digest(file: "File[Any]") -> str:
     check_file_size(file.size)
     digest = hashlib.sha256()
@@ -32,7 +37,7 @@ def _digest(file: "File[Any]") -> str:
 
 
 def add_upload(dataset: Dataset, author: User, file: "File[Any]") -> Upload:
-    identity = {"name": str(file.name)[-200:], "digest": _digest(file)}
+    identity = {"name": _name(file), "digest": _digest(file)}
     if twin := dataset.uploads.filter(**identity).first():
         return twin
     upload = Upload(lab_id=dataset.lab_id, dataset=dataset, author=author, **identity)
@@ -44,9 +49,7 @@ def add_upload(dataset: Dataset, author: User, file: "File[Any]") -> Upload:
 @contextmanager
 def new_dataset(lab: Lab, author: User, file: "File[Any]", credit: str = "") -> Iterator[Upload]:
     """Nothing is left of it if the block fails."""
-    dataset = Dataset.objects.create(
-        lab=lab, author=author, title=str(file.name)[-200:], credit=credit
-    )
+    dataset = Dataset.objects.create(lab=lab, author=author, title=_name(file), credit=credit)
     try:
         yield add_upload(dataset, author, file)
     except BaseException:
@@ -59,7 +62,7 @@ def untouched_twin(lab: Lab, file: "File[Any]") -> Version | None:
     twins = Dataset.objects.filter(
         lab=lab,
         binned_at=None,
-        current__upload__name=str(file.name)[-200:],
+        current__upload__name=_name(file),
         current__upload__digest=_digest(file),
         current__as_read=None,
         current__reading_json=Reading().model_dump_json(),

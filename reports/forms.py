@@ -1,8 +1,4 @@
-from typing import Any
-
 from django import forms
-
-from reports.errors import Declined
 
 MAX_TEXT = 50_000
 
@@ -36,10 +32,3 @@ class QuoteForm(Place):
 class LinkForm(forms.Form):
     name = forms.CharField(max_length=100, required=False)
     with_data = forms.BooleanField(required=False)
-
-
-def cleaned(form: forms.Form) -> dict[str, Any]:
-    if not form.is_valid():
-        name, faults = next(iter(form.errors.items()))
-        raise Declined(f"{form[name].label}: {faults[0]}")
-    return form.cleaned_data

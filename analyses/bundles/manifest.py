@@ -1,6 +1,6 @@
 """What a bundle holds, and the file in it that says how to restore the analysis."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Final, Literal
 
 from pydantic import Field, NonNegativeInt
 
@@ -14,7 +14,7 @@ MANIFEST = "logitweb.json"
 AS_READ = "data/as_read.csv"
 PREPARED = "data/prepared.csv"
 ORIGINAL = "data/original"  # and the file's own suffix
-FORMAT = 1
+FORMAT: Final = 1
 
 Text = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]  # PostgreSQL holds no null
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]

@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from analyses.bundles.manifest import (
     AS_READ,
+    FORMAT,
     MANIFEST,
     ORIGINAL,
     PREPARED,
@@ -88,7 +89,7 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
     software = {"Logitweb": __version__, "Python": platform.python_version()}
     software |= {name: version(name) for name in LIBRARIES}
     return Manifest(
-        format=1,
+        format=FORMAT,
         title=study.title,
         software=software,
         spec=study.spec,

@@ -9,11 +9,11 @@ from analyses.rscript.frame import ROW, Frame, alike, suits_numbers, written
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.data.table import Table
 from logitcore.model.outcome import count_outcome
-from logitcore.model.spec import Outcome
-from logitcore.model.syntax import Name, columns_in, parse_expression
+from logitcore.model.syntax import columns_in, parse_expression
 from logitcore.preparation import prepare, steps
 from logitcore.preparation.columns import SERIAL_ORIGIN, bin_names
 from logitcore.preparation.describing import describe_step
+from logitcore.preparation.rows import pooled_outcome
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day_of_year": "%j"}
 
@@ -126,9 +126,6 @@ def _pool(step: steps.Pool, frame: Frame) -> Iterator[str]:
 
 def _spellings(step: steps.Pool, table: Table) -> list[str]:
     """Of the event, which can be named in another case, or as 1 where some cells say 1.0."""
-    column, outcome = (
-        table.columns[step.column],
-        Outcome(response=str(Name(step.column)), event=step.event),
-    )
-    successes = count_outcome(table, outcome, ~column.missing).successes
+    column = table.columns[step.column]
+    successes = count_outcome(table, pooled_outcome(step), ~column.missing).successes
     return column.text.dropna()[successes > 0].unique().tolist()

@@ -22,11 +22,9 @@ PANEL = "analyses/workbench/new_rows.html"
 @requires(Role.EDITOR, Run)
 @require_POST
 def add_rows(request: MemberRequest, run: Run) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES)
     try:
-        if not form.is_valid():
-            raise Refusal(str(form.errors["file"][0]), "file")
-        upload = library.add_upload(run.analysis.dataset, request.user, form.cleaned_data["file"])
+        file = UploadForm(request.POST, request.FILES).received()
+        upload = library.add_upload(run.analysis.dataset, request.user, file)
     except Refusal as refusal:
         return render(request, PANEL, {"run": run, "upload_error": refusal.message})
     return _panel(request, run, upload, predictions.ask(run, upload, request.user.pk))

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from pydantic import ValidationError
 
 from analyses import library, versions
+from analyses.forms import cleaned
 from analyses.models import Dataset, Job, Version
 from analyses.reading_forms import ColumnReadingForm, ReadingForm
 from analyses.step_forms import with_step, without_step
@@ -110,11 +111,8 @@ def reread(request: MemberRequest, version: Version) -> HttpResponse:
     form: forms.Form = ReadingForm(request.POST, Reading(), None)
     if column:
         form = ColumnReadingForm(request.POST, ColumnReading())
-    if not form.is_valid():
-        name, [error, *_] = next(iter(form.errors.items()))
-        raise Refusal(f"{form[name].label}: {error}", "file")
     try:
-        reading = version.reading.changed(column, form.cleaned_data)
+        reading = version.reading.changed(column, cleaned(form))
     except ValidationError:
         raise Refusal("Name at most 100 values as missing.", "file") from None
     # Another row of names can give other columns.

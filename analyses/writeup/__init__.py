@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from analyses.render.paper.typesetter import REFERENCES
 from analyses.study import Study
 from analyses.writeup import comparing, effects, methods, results
 from analyses.writeup.facts import Facts
@@ -35,4 +36,4 @@ def draft(study: Study) -> list[Block]:
             for n, sentences in enumerate(written, 1)
         ]
     entries = [reference.entry for reference in sorted(facts.cited)]
-    return [*blocks, Prose(id="references", title="References", sentences=entries)]
+    return [*blocks, Prose(id=REFERENCES, title="References", sentences=entries)]

@@ -110,7 +110,7 @@ class Facts:
         return "; ".join(f"{reference.cited_as} {reference.year}" for reference in references)
 
     def name(self, column: str) -> str:
-        return self.spec.view.labels.get(column, Label()).name or column
+        return self.spec.view.name_of(column)
 
     def unit(self, column: str) -> str:
         return self.spec.view.labels.get(column, Label()).unit

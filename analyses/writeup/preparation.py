@@ -8,7 +8,6 @@ from logitcore.model.recodes import LEFT_OUT
 from logitcore.model.syntax import label
 from logitcore.preparation.steps import (
     Bin,
-    ColumnStep,
     Compute,
     DatePart,
     DropRows,
@@ -20,14 +19,14 @@ from logitcore.preparation.steps import (
     Replace,
     Retype,
     RowStep,
-    Step,
 )
 from logitcore.wording import counted, exact, quoted
 
 Naming = Callable[[str], str]
+ReportedColumnStep = Retype | Replace | Compute | Bin | DatePart
 
 
-def _sentence(step: Step, name: Naming) -> str:
+def _sentence(step: RowStep | ReportedColumnStep, name: Naming) -> str:
     done = _on_rows(step, name) if isinstance(step, RowStep) else _on_column(step, name)
     return f"We {done}."
 
@@ -55,17 +54,13 @@ def _on_rows(step: RowStep, name: Naming) -> str:
     assert_never(step)
 
 
-def _on_column(step: ColumnStep, name: Naming) -> str:
+def _on_column(step: ReportedColumnStep, name: Naming) -> str:
     match step:
         case Retype():
             return f"treated {name(step.column)} as a {step.to}"
-        case Rename():
-            return f"renamed {step.column} as {step.name}"
         case Replace():
             becomes = quoted(step.to) if step.to else "missing"
             return f"recoded {_values(step.values)} in {name(step.column)} as {becomes}"
-        case Reorder():
-            return f"ordered the levels of {name(step.column)} as {_values(step.levels)}"
         case Compute():
             return f"calculated {name(step.name)} as {label(step.expression)}"
         case Bin():

@@ -33,6 +33,10 @@ def changed_rows(table: Table, step: RowStep) -> Table:
             return _pooled(_keeping(table, ~table.columns[step.column].missing), step)
 
 
+def pooled_outcome(step: Pool) -> Outcome:
+    return Outcome(response=str(Name(step.column)), event=step.event)
+
+
 def _keeping(table: Table, kept: Flags) -> Table:
     if not kept.any():
         raise Refusal("It would leave no rows.", "file")
@@ -45,8 +49,7 @@ def _pooled(table: Table, step: Pool) -> Table:
         raise Refusal(
             "The outcome, the two new columns and those that are kept must all differ.", "file"
         )
-    outcome = Outcome(response=str(Name(step.column)), event=step.event)
-    counts = count_outcome(table, outcome, np.ones(len(table.rows), bool))
+    counts = count_outcome(table, pooled_outcome(step), np.ones(len(table.rows), bool))
     keys = (table.columns[name].categories.codes.astype(float) for name in step.by)
     groups = group_rows(keys, len(table.rows))
     columns = [

@@ -10,12 +10,19 @@ from logitcore.methods.estimates import coefficient_weights, estimate
 from logitcore.methods.subsets import Subsets
 from logitcore.model.predictors import Point, Predictor, every_point
 from logitcore.model.subsets import margins
-from logitcore.sections.columns import SE, estimate_cells, limit_cells, limit_columns, rows_of
-from logitcore.sections.comparison import remark_column
+from logitcore.sections.columns import (
+    SE,
+    TERM,
+    estimate_cells,
+    limit_cells,
+    limit_columns,
+    remark_column,
+    rows_of,
+)
 from logitcore.sections.context import Context
 from logitcore.sections.curves import fitted_marks, is_logged
-from logitcore.sections.grouping import typical_note, whose_label
-from logitcore.sections.holding import series_style
+from logitcore.sections.grouping import probability_axis, typical_note
+from logitcore.sections.holding import series_style, stated
 from logitcore.wording import listed
 
 MAX_FIGURES = 8
@@ -67,7 +74,7 @@ def averaged_predictions(context: Context, found: Subsets) -> Iterator[Block]:
 
 def _held_note(context: Context, varied: list[Predictor]) -> str:
     others = [p for p in context.space.predictors.values() if p not in varied]
-    held = listed((f"{p.name} = {p.show(p.typical)}" for p in others), 30)
+    held = stated(others, {})
     return f"{'Held' if varied else 'Unless varied, predictors are held'} at {held}." * bool(others)
 
 
@@ -112,7 +119,7 @@ def _figure(
             scale="log" if not axis.levels and is_logged(axis) else "linear",
             categories=list(axis.levels),
         ),
-        y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
+        y=probability_axis(context),
         marks=marks,
         legend=", ".join(context.name_of(c.name) for c in by),
         notes=list(filter(None, [_held_note(context, [axis, *by])])),
@@ -149,7 +156,7 @@ def averaged_coefficients(context: Context, found: Subsets) -> Iterator[Block]:
         id="averaged",
         title="Model-averaged coefficients",
         columns=[
-            Column(key="term", label="Term", kind="text"),
+            TERM,
             Column(
                 key="estimate", label="Full average", help="Counts as zero where a model lacks it."
             ),

@@ -13,7 +13,7 @@ from logitcore.errors import Refusal
 from logitcore.methods.estimates import coefficient_weights, estimate, p_values
 from logitcore.methods.likelihoods import likelihoods
 from logitcore.model.formula import write_formula
-from logitcore.sections.columns import rows_of
+from logitcore.sections.columns import TERM, rows_of
 from logitcore.sections.context import Context
 from logitcore.wording import decimal
 
@@ -78,7 +78,7 @@ def _aic(old: Context, new: Context) -> Iterator[str]:
 
 def _estimates(old: Context, new: Context) -> Table:
     rows: dict[str, dict[str, Any]] = {}
-    columns = [Column(key="term", label="Term", kind="text")]
+    columns = [TERM]
     for side, context in zip(SIDES, (old, new), strict=True):
         fit, weights = context.fit, coefficient_weights(context.fit)
         found = estimate(fit, weights, "wald", 0)

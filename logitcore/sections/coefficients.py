@@ -9,12 +9,13 @@ from logitcore.document import Block, Code, Column, ColumnKind, Notice, Table
 from logitcore.methods.estimates import coefficient_covariance, coefficient_weights, p_values
 from logitcore.model.recipe import INTERCEPT
 from logitcore.sections.columns import (
-    REMARK,
     SE,
+    TERM,
     P,
     estimate_cells,
     gap_notes,
     limit_columns,
+    remark_column,
     rows_of,
     statistic_column,
 )
@@ -72,7 +73,7 @@ def coefficients(context: Context) -> Iterator[Block]:
         remark=remarks,
     )
     columns = [
-        Column(key="term", label="Term", kind="text"),
+        TERM,
         Column(
             key="estimate", label="Estimate", help=f"The change in {fit.link.scale} for 1 more."
         ),
@@ -80,7 +81,7 @@ def coefficients(context: Context) -> Iterator[Block]:
         *limit_columns(context, "number"),
         *([] if fit.penalised else [statistic_column(context)]),
         P,
-        *([REMARK] if any(remarks) else []),
+        *remark_column(rows),
     ]
     yield Table(
         id="coefficients",
@@ -134,7 +135,7 @@ def covariance(context: Context) -> Iterator[Block]:
             id=name,
             title=f"{name.capitalize()} of the estimates",
             columns=[
-                Column(key="term", label="Term", kind="text"),
+                TERM,
                 *(Column(key="with", item=other, label=other, kind=kind) for other in names),
             ],
             rows=[

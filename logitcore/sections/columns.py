@@ -10,6 +10,9 @@ from logitcore.document import Column, ColumnKind
 from logitcore.methods.estimates import Estimates
 from logitcore.sections.context import Context
 
+Row = dict[str, Any]
+
+TERM = Column(key="term", label="Term", kind="text")
 SE = Column(key="se", label="SE", help="Standard error: the uncertainty of the estimate.")
 P = Column(key="p", label="p", kind="p", help="How surprising the data are if there is no effect.")
 REMARK = Column(key="remark", label="Remark", kind="text")
@@ -21,6 +24,10 @@ def limit_columns(context: Context, kind: ColumnKind, prefix: str = "") -> list[
         Column(key=prefix + key, label=f"{side} {context.confidence}", kind=kind, help=meaning)
         for key, side in (("low", "Lower"), ("high", "Upper"))
     ]
+
+
+def remark_column(rows: list[Row]) -> list[Column]:
+    return [REMARK] * any(row["remark"] for row in rows)
 
 
 def gap_notes(found: Estimates) -> list[str]:
@@ -46,6 +53,6 @@ def limit_cells(
     return {prefix + key: back(values) for key, values in cells.items()}
 
 
-def rows_of(**columns: Iterable[Any]) -> list[dict[str, Any]]:
+def rows_of(**columns: Iterable[Any]) -> list[Row]:
     lists = (c.tolist() if isinstance(c, np.ndarray) else c for c in columns.values())
     return [dict(zip(columns, row, strict=True)) for row in zip(*lists, strict=True)]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from logitcore.methods.criteria import Ranking
 from logitcore.methods.likelihoods import row_log_likelihood
 from logitcore.methods.nesting import adds_variance, directions_within, nested_test
 from logitcore.model.rivals import describe, identity, numbered_models
-from logitcore.sections.columns import REMARK, P
+from logitcore.sections.columns import P, Row, remark_column
 from logitcore.sections.context import Context
 from logitcore.sections.ranking import (
     CLOSE,
@@ -29,7 +28,6 @@ from logitcore.wording import counted, decimal, listed, percent, row_list
 MODEL = Column(key="model", label="Model", kind="count")
 TERMS = Column(key="terms", label="Terms", kind="text")
 
-Row = dict[str, Any]
 Nested = dict[tuple[int, int], Floats]  # by the numbers of the smaller and the larger model
 
 
@@ -65,10 +63,6 @@ def comparison(context: Context) -> Iterator[Block]:
     )
     if nested:
         yield _tests(candidates, nested, ranking.dispersion is not None)
-
-
-def remark_column(rows: list[Row]) -> list[Column]:
-    return [REMARK] * any(row["remark"] for row in rows)
 
 
 def common_rows(candidates: Candidates) -> Iterator[Notice]:

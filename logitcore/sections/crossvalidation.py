@@ -26,7 +26,8 @@ from logitcore.model.arithmetic import require_column
 from logitcore.model.design import Design
 from logitcore.model.outcome import Counts
 from logitcore.sections.accuracy import calibration_figure
-from logitcore.sections.comparison import MODEL, TERMS, common_rows, model_cells, remark_column
+from logitcore.sections.columns import remark_column
+from logitcore.sections.comparison import MODEL, TERMS, common_rows, model_cells
 from logitcore.sections.context import Context
 from logitcore.wording import counted
 

@@ -6,18 +6,24 @@ from typing import Any
 import numpy as np
 
 from logitcore.arrays import Floats, Ints
-from logitcore.document import Axis, Block, Figure, Mark, Setting
+from logitcore.document import Axis, Block, Figure, Mark
 from logitcore.methods.estimates import estimate
 from logitcore.model.predictors import Point, Predictor
 from logitcore.sections.context import Context
 from logitcore.sections.forest import forest
 from logitcore.sections.grouping import (
     probability_at,
-    whose_label,
+    probability_axis,
     whose_note,
     whose_settings,
 )
-from logitcore.sections.holding import extrapolation_note, hold, is_tied, series_style
+from logitcore.sections.holding import (
+    axis_settings,
+    extrapolation_note,
+    hold,
+    is_tied,
+    series_style,
+)
 from logitcore.sections.own_curves import OwnCurves
 from logitcore.sections.probabilities import probability_figure
 from logitcore.wording import listed
@@ -41,12 +47,7 @@ def curves(context: Context) -> Iterator[Block]:
         key=lambda p: (not space.has_effect(p), is_tied(context, p), p.two_valued),
     )
     holding = hold(context, axis, MAX_CURVES, observed_only=True)
-    shown = holding.shown
-    groups = {
-        codes: rows[shown[rows]]
-        for codes, rows in space.observed(holding.varied).items()
-        if shown[rows].any()
-    }
+    groups = holding.shown_groups(space)
     points = {codes: _observations(context, axis, rows) for codes, rows in groups.items()}
     binned = sum(len(x) for x, _, _ in points.values()) > MAX_POINTS
     bins = min(MAX_BINS, max(MAX_POINTS // (3 * max(len(groups), 1)), 4))
@@ -77,20 +78,15 @@ def curves(context: Context) -> Iterator[Block]:
     elif any(None in mark.y for mark in marks if mark.kind != "strands"):
         notes.insert(0, "No curve is drawn where the model has no finite estimate.")
     outcome = context.fit.design.counts.axis
-    settings = holding.settings + whose_settings(context, own_curves=True)
-    if len(space.numbers) > 1:
-        options = {p.name: p.name for p in space.numbers}
-        settings = [
-            Setting(field="view.axis", label="Along", value=axis.name, options=options),
-            *settings,
-        ]
+    settings = axis_settings(axis, space.numbers) + holding.settings
+    settings += whose_settings(context, own_curves=True)
     yield Figure(
         id="curves",
         title=f"Fitted probability by {listed(map(context.name_of, [axis.name, *names]))}",
         alt=f"The fitted probability of {outcome} against {context.name_of(axis.name)}, "
         "with the observed data.",
         x=Axis(label=context.caption(axis.name), scale="log" if is_logged(axis) else "linear"),
-        y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
+        y=probability_axis(context),
         marks=marks,
         legend=", ".join(map(context.name_of, names)),
         notes=notes,

@@ -9,12 +9,11 @@ from logitcore.arrays import Ints
 from logitcore.document import Block, Column, Figure, Mark, Setting, Table
 from logitcore.methods.doses import Dose, DoseResponse, effective_doses
 from logitcore.model.predictors import Predictor
-from logitcore.sections.columns import SE, limit_columns
-from logitcore.sections.comparison import remark_column
+from logitcore.sections.columns import SE, limit_columns, remark_column
 from logitcore.sections.context import Context
 from logitcore.sections.curves import MAX_CURVES, curves
 from logitcore.sections.grouping import typical_note
-from logitcore.sections.holding import Holding, hold, is_tied, series_style
+from logitcore.sections.holding import Holding, axis_settings, hold, is_tied, series_style
 from logitcore.wording import exact, number
 
 USUAL_LEVELS = (0.1, 0.5, 0.9)
@@ -42,11 +41,7 @@ def search_doses(context: Context) -> Search | None:
         return None
     axis = next((p for p in axes if p.name == view.axis), axes[0])
     holding = hold(context, axis, MAX_CURVES, observed_only=True)
-    groups = {
-        codes: shown
-        for codes, rows in space.observed(holding.varied).items()
-        if len(shown := rows[holding.shown[rows]])
-    }
+    groups = holding.shown_groups(space)
     names = [category.name for category in holding.varied]
     cells = [dict(zip(names, codes, strict=True)) for codes in groups]
     response = DoseResponse(
@@ -159,12 +154,7 @@ def _figure(
 ) -> Figure:
     level = context.spec.view.level
     title = f"{context.name_of(axis.name)} at which the probability is {exact(100 * level)}%"
-    settings = [Setting(field="view.level", label="Probability", value=exact(level)), *held]
-    if len(axes) > 1:
-        options = {p.name: p.name for p in axes}
-        settings.insert(
-            0, Setting(field="view.axis", label="Along", value=axis.name, options=options)
-        )
+    level_setting = Setting(field="view.level", label="Probability", value=exact(level))
     note = (
         "A dashed line drops from the curve to that value, through a bar for its interval."
         if marks
@@ -177,6 +167,6 @@ def _figure(
         "alt": f"{curve.alt} The {title} is marked.",
         "marks": [*curve.marks, rule, *marks],
         "notes": [note, *curve.notes],
-        "settings": settings,
+        "settings": [*axis_settings(axis, axes), level_setting, *held],
     }
     return curve.model_copy(update=update)

@@ -11,6 +11,7 @@ from logitcore.document import Setting
 from logitcore.methods.effects import Effect, Levels, Slope, Span, effects_of
 from logitcore.methods.estimates import Estimates, estimate, probability_changes
 from logitcore.sections.context import Context
+from logitcore.sections.holding import stated
 from logitcore.wording import MINUS, exact, listed
 
 
@@ -98,12 +99,11 @@ def short_label(context: Context, effect: Effect) -> str:
 
 
 def starting_point_note(context: Context) -> str:
-    predictors = context.space.predictors.values()
-    start = (f"{p.name} = {p.show(context.held.get(p.name, p.typical))}" for p in predictors)
+    start = stated(context.space.predictors.values(), context.held)
     group = " in a typical group" if context.spec.groups else ""
     return (
         "A change in probability depends on where it starts. Apart from what each comparison "
-        f"names, these start from {listed(start, 30)}{group}."
+        f"names, these start from {start}{group}."
     )
 
 

@@ -1,7 +1,6 @@
 """Goodness of fit: one conclusion from the test that is valid here, and the other tests below."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from scipy.special import chdtrc, ndtr
 
@@ -9,6 +8,7 @@ from logitcore.document import Block, Column, Notice, Offer, Prose, Sentence, Ta
 from logitcore.fitting.fit import Fit
 from logitcore.methods.bootstrap import NullDistribution, bootstrap_fit_tests, expected_seconds
 from logitcore.methods.goodness import TESTS, le_cessie_z, observed_statistics, risk_groups
+from logitcore.sections.columns import Row
 from logitcore.sections.context import Context
 from logitcore.sections.expected import MAX_SMALL_SHARE, small_counts_note, small_share
 from logitcore.sections.null_distribution import lost_note, null_figure, simulation_settings
@@ -44,8 +44,6 @@ COLUMNS = [
         help="The share of simulated tables that fit at least as badly. Valid with small counts.",
     ),
 ]
-
-Row = dict[str, Any]
 
 
 def goodness(context: Context) -> Iterator[Block]:

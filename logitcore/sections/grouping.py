@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from logitcore.arrays import Floats
-from logitcore.document import Notice, Sentence, Setting
+from logitcore.document import Axis, Notice, Sentence, Setting
 from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
 from logitcore.fitting.marginal.fit import HUGE_SPREAD, SINGULAR
 from logitcore.fitting.marginal.mixed import MixedFit
@@ -117,10 +117,11 @@ def whose_note(context: Context) -> list[str]:
     return typical_note(context)
 
 
-def whose_label(context: Context) -> str:
-    if not context.spec.groups:
-        return ""
-    return " (mean of groups)" if context.spec.view.averaged else " (typical group)"
+def probability_axis(context: Context) -> Axis:
+    label = f"Probability of {context.fit.design.counts.axis}"
+    if context.spec.groups:
+        label += " (mean of groups)" if context.spec.view.averaged else " (typical group)"
+    return Axis(label=label, scale="probability")
 
 
 def whose_settings(context: Context, own_curves: bool = False) -> list[Setting]:

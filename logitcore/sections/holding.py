@@ -1,6 +1,7 @@
 """Which predictors a figure varies, where it holds the others, and how it says so."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,11 +9,12 @@ import numpy as np
 
 from logitcore.arrays import Flags, Ints
 from logitcore.document import Setting
-from logitcore.model.predictors import Point, Predictor
+from logitcore.model.predictors import Point, Predictor, PredictorSpace
 from logitcore.sections.context import Context
 from logitcore.wording import listed
 
 EVERY_LEVEL = ""
+MAX_STATED = 30
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,14 @@ class Holding:
         """Where to predict for one combination of levels, given its rows."""
         own = {p.name: float(p.values[members[0]]) for p in self.tied if len(members)}
         return self.held | levels | own
+
+    def shown_groups(self, space: PredictorSpace) -> dict[tuple[float, ...], Ints]:
+        """The rows that are shown, by the levels of the varied categories."""
+        return {
+            codes: shown
+            for codes, rows in space.observed(self.varied).items()
+            if len(shown := rows[self.shown[rows]])
+        }
 
 
 def hold(context: Context, axis: Predictor | None, most: int, observed_only: bool) -> Holding:
@@ -52,8 +62,8 @@ def hold(context: Context, axis: Predictor | None, most: int, observed_only: boo
     held |= {p.name: p.typical for p in numbers if p.name not in held and p not in tied}
 
     others = [p for p in space.predictors.values() if p.name in held]
-    stated = (f"{p.name} = {p.show(held[p.name])}{_origin(context, p)}" for p in others)
-    notes = [f"Held at {listed(stated, 30)}."] if held else []
+    values = (f"{p.name} = {p.show(held[p.name])}{_origin(context, p)}" for p in others)
+    notes = [f"Held at {listed(values, MAX_STATED)}."] if held else []
     if tied:
         notes.append(f"Each group has its own value of {listed(p.name for p in tied)}.")
     if crowded:
@@ -67,6 +77,12 @@ def hold(context: Context, axis: Predictor | None, most: int, observed_only: boo
         _setting(p, held, p.name in crowded) for p in space.predictors.values() if p in adjustable
     ]
     return Holding(varied, held, tied, shown, notes, settings)
+
+
+def stated(predictors: Iterable[Predictor], point: Point) -> str:
+    """Each one's value in words: the point's, or else its typical one."""
+    values = (f"{p.name} = {p.show(point.get(p.name, p.typical))}" for p in predictors)
+    return listed(values, MAX_STATED)
 
 
 def is_tied(context: Context, number: Predictor) -> bool:
@@ -95,6 +111,12 @@ def _setting(predictor: Predictor, held: Point, crowded: bool) -> Setting:
     options = {} if crowded else {EVERY_LEVEL: "every level"}
     options |= {level: level for level in predictor.levels}
     return Setting(field="view.held", item=name, label=name, value=value, options=options)
+
+
+def axis_settings(axis: Predictor, choices: list[Predictor]) -> list[Setting]:
+    options = {choice.name: choice.name for choice in choices}
+    setting = Setting(field="view.axis", label="Along", value=axis.name, options=options)
+    return [setting] if len(choices) > 1 else []
 
 
 def extrapolation_note(places: list[str]) -> list[str]:

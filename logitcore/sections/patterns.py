@@ -9,7 +9,7 @@ from logitcore.checks.influence import with_and_without
 from logitcore.document import Action, Block, Column, Notice, Setting, Table
 from logitcore.errors import Refusal
 from logitcore.methods.estimates import coefficient_weights, estimate, p_values, statistics
-from logitcore.sections.columns import rows_of
+from logitcore.sections.columns import TERM, rows_of
 from logitcore.sections.context import Context
 from logitcore.sections.units import (
     first_rows,
@@ -106,7 +106,7 @@ def without(context: Context) -> Iterator[Block]:
         id="without",
         title=f"Without {rows}",
         columns=[
-            Column(key="term", label="Term", kind="text"),
+            TERM,
             Column(key="before", label="Estimate"),
             Column(key="estimate", label="Without"),
             Column(key="shift", label="Shift in SEs", kind="statistic"),

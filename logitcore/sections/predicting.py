@@ -15,7 +15,8 @@ from logitcore.model.new_rows import NewRows
 from logitcore.model.recipe import Values
 from logitcore.sections.columns import REMARK, limit_cells, limit_columns, rows_of
 from logitcore.sections.context import Context
-from logitcore.wording import counted, listed, row_list
+from logitcore.sections.holding import stated
+from logitcore.wording import counted, row_list
 
 NOT_ESTIMABLE = "the model has no finite estimate for this combination"
 NOTICES = {
@@ -59,10 +60,10 @@ def prediction_columns(context: Context) -> list[Column]:
 def prediction_notes(context: Context) -> Iterator[str]:
     yield f"Limits are {context.confidence} Wald intervals, made on the link scale."
     if not context.has_probabilities:
-        typical = (f"{p.name} = {p.show(p.typical)}" for p in context.space.predictors.values())
+        typical = stated(context.space.predictors.values(), {})
         yield (
             "A case-control or used/available study gives no probabilities. Odds are relative to "
-            f"those where {listed(typical, 30)}{', in the same group' * bool(context.spec.groups)}."
+            f"those where {typical}{', in the same group' * bool(context.spec.groups)}."
         )
     elif context.spec.groups:
         whose = "the mean over groups" if context.spec.view.averaged else "a typical group"

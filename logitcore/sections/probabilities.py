@@ -8,12 +8,12 @@ import numpy as np
 from logitcore.document import Axis, Block, Column, Figure, Mark, Table
 from logitcore.model.predictors import Point, every_point
 from logitcore.model.variables import AVERAGED
-from logitcore.sections.columns import REMARK, limit_cells, limit_columns, rows_of
+from logitcore.sections.columns import limit_cells, limit_columns, remark_column, rows_of
 from logitcore.sections.context import Context
 from logitcore.sections.grouping import (
     probability_at,
+    probability_axis,
     typical_note,
-    whose_label,
     whose_note,
     whose_settings,
 )
@@ -81,7 +81,7 @@ def probabilities(context: Context) -> Iterator[Block]:
                 help="The raw proportion in these rows.",
             ),
             Column(key="trials", label="Trials", kind="count"),
-            *([REMARK] if any(row["remark"] for row in rows) else []),
+            *remark_column(rows),
         ],
         rows=rows,
         notes=_notes(context, holding, rows),
@@ -171,7 +171,7 @@ def _figure(
         alt=f"The fitted probability of {outcome} with {context.confidence} intervals"
         + (f", for each combination of {names}." if names else "."),
         x=Axis(label=context.caption(along.name) if along else "", categories=levels),
-        y=Axis(label=f"Probability of {outcome}{whose_label(context)}", scale="probability"),
+        y=probability_axis(context),
         marks=marks,
         legend=", ".join(context.name_of(category.name) for category in others),
         notes=notes,

@@ -12,8 +12,8 @@ from logitcore.methods.subsets import Subsets, fit_subsets, seconds_a_subset
 from logitcore.model.rivals import NO_TERMS
 from logitcore.model.subsets import subsets_of
 from logitcore.sections.averaging import averaged_coefficients, averaged_predictions
-from logitcore.sections.columns import rows_of
-from logitcore.sections.comparison import TERMS, remark_column
+from logitcore.sections.columns import TERM, remark_column, rows_of
+from logitcore.sections.comparison import TERMS
 from logitcore.sections.context import Context
 from logitcore.sections.ranking import (
     CLOSE,
@@ -148,7 +148,7 @@ def _summed_weights(found: Subsets, labels: list[str]) -> Table:
         id="term_weights",
         title="Summed weights",
         columns=[
-            Column(key="term", label="Term", kind="text"),
+            TERM,
             Column(
                 key="weight",
                 label="Summed weight",

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from logitcore.document import Block, Column, Table
 from logitcore.methods import term_tests as method
-from logitcore.sections.columns import P
+from logitcore.sections.columns import TERM, P
 from logitcore.sections.context import Context
 
 ALL_TERMS = "(All terms)"
@@ -36,7 +36,7 @@ def term_tests(context: Context) -> Iterator[Block]:
         id="term_tests",
         title="Tests of terms",
         columns=[
-            Column(key="term", label="Term", kind="text"),
+            TERM,
             Column(
                 key="statistic", label="F" if fit.dispersion else "Chi-squared", kind="statistic"
             ),

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from analyses.forms import cleaned
 from analyses.models import Analysis, Run
 from analyses.views.downloads import read_look
 from labs.access import MemberRequest, requires
@@ -16,7 +17,7 @@ from labs.models import Role
 from logitcore.errors import Refusal
 from reports import editing, quoting
 from reports.errors import Declined, NotReady, status_of
-from reports.forms import QuoteForm, cleaned
+from reports.forms import QuoteForm
 from reports.models import Report
 from reports.views.composer import redrawn
 

@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_POST
 
+from analyses.forms import cleaned
 from analyses.render.paper.page import on_page
 from labs.access import MemberRequest, View, requires
 from labs.models import Lab, Role
@@ -18,7 +19,7 @@ from logitcore.errors import Refusal
 from logitcore.results import TABS
 from reports import editing, quoting
 from reports.errors import NotReady, status_of
-from reports.forms import Place, Seen, cleaned
+from reports.forms import Place, Seen
 from reports.layout import Entry, entries
 from reports.models import Item, Report
 
@@ -104,14 +105,14 @@ def _context(report: Report) -> dict[str, Any]:
     keys = ["", *(entry.item.pk for entry in every), "", ""]
     warned: set[object] = set()
     rows = [
-        _row(report, entry, warned) | {"previous": keys[at], "after_next": keys[at + 3]}
+        _row(entry, warned) | {"previous": keys[at], "after_next": keys[at + 3]}
         for at, entry in enumerate(every)
     ]
     behind = sum(entry.item.is_behind and not entry.item.text for entry in every)
     return {"report": report, "rows": rows, "behind": behind, "composing": True}
 
 
-def _row(report: Report, entry: Entry, warned: set[object]) -> dict[str, Any]:
+def _row(entry: Entry, warned: set[object]) -> dict[str, Any]:
     """A warning about a fit is shown once, at the first item that quotes that fit."""
     item = entry.item
     # The revision makes a browser fetch the picture again when the numbers have changed.

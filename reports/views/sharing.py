@@ -15,6 +15,7 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
+from analyses.forms import cleaned
 from analyses.models import Version
 from analyses.render.paper.page import on_page, scripts_for
 from labs.access import MemberRequest, View, public, requires
@@ -23,7 +24,7 @@ from labs.models import Membership, Role
 from logitcore.errors import Refusal
 from reports.errors import status_of
 from reports.exporting import OfData
-from reports.forms import LinkForm, cleaned
+from reports.forms import LinkForm
 from reports.layout import paper_of
 from reports.models import Link, Report
 from reports.views.files import deliver, report_file

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path, reverse
 
+from analyses.forms import cleaned
 from analyses.render.figures.look import AS_IT_IS
 from analyses.render.paper.markdown import write_markdown
 from analyses.render.paper.typesetter import Typesetter
@@ -18,7 +19,7 @@ from logitcore.document import Figure
 from logitcore.errors import Refusal
 from reports import editing
 from reports.errors import Conflict, status_of
-from reports.forms import CaptionForm, TextForm, TitleForm, cleaned
+from reports.forms import CaptionForm, TextForm, TitleForm
 from reports.layout import item_parts
 from reports.models import Item, Report
 from reports.views.composer import ITEM, redrawn
