@@ -10,6 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from analyses.bundles.manifest import (
     AS_READ,
+    FORMAT,
     MANIFEST,
     ORIGINAL,
     PREPARED,
@@ -18,10 +19,10 @@ from analyses.bundles.manifest import (
     Manifest,
 )
 from analyses.manuscript import manuscript
+from analyses.render.clean_csv import ROW_HEADING, write_csv
 from analyses.render.figures import PICTURES, picture
 from analyses.render.paper import WRITERS
 from analyses.rscript import r_script
-from analyses.rscript.clean_csv import ROW_HEADING, write_csv
 from analyses.study import Study
 from logitcore import __version__
 from logitcore.model.formula import write_formula
@@ -88,7 +89,7 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
     software = {"Logitweb": __version__, "Python": platform.python_version()}
     software |= {name: version(name) for name in LIBRARIES}
     return Manifest(
-        format=1,
+        format=FORMAT,
         title=study.title,
         software=software,
         spec=study.spec,
