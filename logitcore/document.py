@@ -77,6 +77,13 @@ class Headline(BaseModel):
     id: str = "headline"
     text: str
     detail: str
+    # What those say, so that a draft need not depend on the wording of the release that stored it.
+    event: str  # completes "the chance …"
+    successes: float
+    trials: float
+    rows: int
+    pooled_into: int  # groups, or 0
+    method: str  # the one that was used, which is not always the one that was asked for
 
 
 class Notice(BaseModel):

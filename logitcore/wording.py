@@ -136,6 +136,12 @@ def listed(items: Iterable[str], most: int = 5, joiner: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def every(items: Iterable[str], joiner: str = "and") -> str:
+    """However many, as a paper must."""
+    words = list(items)
+    return listed(words, len(words), joiner)
+
+
 def quoted(text: str) -> str:
     text = " ".join(text.split())
     return f"“{text if len(text) <= 60 else text[:59] + '…'}”"
@@ -147,3 +153,12 @@ def quoted_list(items: Iterable[str], joiner: str = "and") -> str:
 
 def row_list(rows: Ints) -> str:
     return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows.tolist()))
+
+
+def tally(successes: float, trials: float, rows: int, pooled_into: int) -> str:
+    """Such as "9 of 17 trials (53%) in 4 rows"."""
+    single = trials == rows
+    size = counted(trials, "row" if single else "trial")
+    within = "" if single else f" in {counted(rows, 'row')}"
+    pooling = f", pooled into {counted(pooled_into, 'group')}" * bool(pooled_into)
+    return f"{successes:,.0f} of {size} ({percent(successes / trials)}){within}{pooling}"

@@ -10,7 +10,7 @@ from analyses.render.paper.markdown import read_markdown
 from analyses.render.paper.parts import Illustration, Paper, Paragraph, Part, Tabulation
 from analyses.render.paper.typesetter import Typesetter, lists_rows
 from logitcore.model.formula import write_formula
-from logitcore.wording import listed
+from logitcore.wording import every
 from reports.models import Item, Report
 from reports.quoting import DRAFT
 
@@ -45,13 +45,13 @@ def item_parts(item: Item, typesetter: Typesetter) -> list[Part]:
 def paper_of(report: Report, shared_versions: Collection[UUID] | None = None) -> Paper:
     """For a member of the lab or, given the versions of data shared with them, for a guest."""
     parts: list[Part] = []
-    for entry in (every := entries(report)):
+    for entry in (in_order := entries(report)):
         run = entry.item.run
         if run and shared_versions is not None and run.version_id not in shared_versions:
             parts += map(_without_data, entry.parts)
         else:
             parts += entry.parts
-    return Paper(title=report.title, byline=report.byline, parts=[*parts, *_sources(every)])
+    return Paper(title=report.title, byline=report.byline, parts=[*parts, *_sources(in_order)])
 
 
 def _without_data(part: Part) -> Part:
@@ -62,18 +62,14 @@ def _without_data(part: Part) -> Part:
     return part
 
 
-def _sources(every: list[Entry]) -> list[Part]:
+def _sources(in_order: list[Entry]) -> list[Part]:
     """Which model each table and figure is of, since a report can draw on several."""
     labels: dict[str, list[str]] = defaultdict(list)
     credits: dict[str, None] = {}
-    for entry in every:
+    for entry in in_order:
         if run := entry.item.run:
             credits[run.analysis.dataset.credit] = None
             labels[write_formula(run.spec)] += [entry.label] * bool(entry.label)
-    lines = [
-        f"Model of {listed(names, len(names))}: {formula}"
-        for formula, names in labels.items()
-        if names
-    ]
+    lines = [f"Model of {every(names)}: {formula}" for formula, names in labels.items() if names]
     lines.append(" ".join([*credits, SOFTWARE]).strip())
     return [Paragraph(spans=[], style="rule"), *(Paragraph.of(line, "small") for line in lines)]

@@ -65,7 +65,7 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
     columns = (
         ColumnType(
             name=name,
-            kind="category" if column.numbers is None else "number",
+            kind=column.kind,
             strays=tuple(column.strays.tolist()),
             order=column.order,
             is_date=column.is_date,
@@ -123,8 +123,7 @@ def _readme(study: Study, manifest: Manifest) -> Iterator[str]:
     for name, column in study.prepared.columns.items():
         label = study.spec.view.labels.get(name)
         about = [label.name, label.unit] if label else []
-        kind = "category" if column.numbers is None else "number"
-        yield f"{name}: {', '.join(filter(None, [*about, kind]))}"
+        yield f"{name}: {', '.join(filter(None, [*about, column.kind]))}"
     if study.steps:
         yield "\nPREPARATION\n"
         yield from (f"{n}. {describe_step(step)}" for n, step in enumerate(study.steps, 1))

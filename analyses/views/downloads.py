@@ -40,12 +40,12 @@ def block_file(
     request: MemberRequest, run: Run, tab: str, block_id: str, suffix: str
 ) -> HttpResponse:
     title = f"{run.analysis.title[: MAX_NAME // 2]} {block_id}"
-    return block_download(request, _block(run, tab, block_id), title, suffix)
+    return block_download(request, _block(request, run, tab, block_id), title, suffix)
 
 
 @requires(Role.VIEWER, Run)
 def figure_options(request: MemberRequest, run: Run, tab: str, block_id: str) -> HttpResponse:
-    figure = _block(run, tab, block_id)
+    figure = _block(request, run, tab, block_id)
     if not isinstance(figure, Figure):
         raise Http404
     address = reverse("block_file", args=[run.pk, tab, block_id, "svg"])
@@ -53,9 +53,9 @@ def figure_options(request: MemberRequest, run: Run, tab: str, block_id: str) ->
     return render(request, "analyses/export_figure.html", context)
 
 
-def _block(run: Run, tab: str, block_id: str) -> Block:
+def _block(request: MemberRequest, run: Run, tab: str, block_id: str) -> Block:
     for patience in (0, PATIENCE_SECONDS):  # slow work on the same tab need not hold it up
-        for block in gather(run, [tab], patience).document.blocks:
+        for block in gather(run, [tab], patience, request.user.pk).document.blocks:
             if block.id == block_id:
                 return block
     raise Http404

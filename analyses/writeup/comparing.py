@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from analyses.writeup import references
-from analyses.writeup.facts import Facts, Row, every
+from analyses.writeup.facts import Facts, Row
 from logitcore.document import Table
-from logitcore.wording import counted, decimal, exact, number, probability
+from logitcore.wording import counted, decimal, every, exact, number, probability
 
 RANKINGS = {"comparison": "{:,} candidate models", "subsets": "{:,} subsets of the model's terms"}
 MAX_DOSES = 8
@@ -57,7 +57,7 @@ def _likelihoods(facts: Facts, name: str, ranked: list[Row]) -> Iterator[str]:
             "The ranking used unpenalised likelihoods, which under separation are the limits "
             "that they approach" + ", and not Firth's penalised likelihood" * facts.penalised + "."
         )
-    if "pooled into" in facts.headline.detail:
+    if facts.headline.pooled_into:
         yield "The likelihoods were those of the rows before pooling."
     if best.get("laplace"):
         yield "For the ranking, every mixed model was fitted by the Laplace approximation."

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from analyses.writeup.facts import Facts, Row, every
+from analyses.writeup.facts import Facts, Row
 from analyses.writeup.methods import link_name
 from logitcore.model.editing import columns_of
 from logitcore.model.spec import Term
 from logitcore.model.syntax import label
 from logitcore.model.variables import is_offset
-from logitcore.wording import counted, decimal, exact, number, p_equals, ratio
+from logitcore.wording import counted, decimal, every, exact, number, p_equals, ratio
 
 MAX_FOR_A_PREDICTOR = 6
 CLEAR = 0.05

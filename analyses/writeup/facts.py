@@ -1,7 +1,7 @@
 """What a draft is written from, and the words that it uses for the user's columns."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,9 @@ from typing import Any
 from analyses.study import Study
 from analyses.writeup.references import Reference
 from logitcore.document import Block, Headline, Table
-from logitcore.model.spec import EACH_ROW, Label, Spec, Term
+from logitcore.model.spec import EACH_ROW, Spec, Term
 from logitcore.model.syntax import Call, Name, Number, Operation, label, parse_expression, unwrapped
-from logitcore.wording import alike, exact, listed
+from logitcore.wording import alike, every, exact
 
 Row = dict[str, Any]
 
@@ -25,12 +25,6 @@ TRANSFORMED = {
     "sqrt": "the square root of {}",
     "scale": "standardised {}",
 }
-
-
-def every(items: Iterable[str], joiner: str = "and") -> str:
-    """A paper has to name them all."""
-    words = list(items)
-    return listed(words, len(words), joiner)
 
 
 @dataclass
@@ -59,7 +53,7 @@ class Facts:
     @property
     def event(self) -> str:
         """Completes "the probability …"."""
-        event = self.headline.text.split(" ", 3)[3].removeprefix("odds ")
+        event = self.headline.event
         columns = sorted(self.spec.outcome.columns, key=len, reverse=True)
         named = rf"(?<!\w)(?:{'|'.join(map(re.escape, columns))})(?!\w|, counted|, measured)"
         # Only so many, since the event of a column called alive can be "alive" too.
@@ -68,10 +62,7 @@ class Facts:
     @cached_property
     def share_out_of(self) -> int | None:
         """The 100 of a percentage, or the like, where the outcome may count no real trials."""
-        sizes = re.match(r"\S+ of (\S+) trials \S+ in (\S+) row", self.headline.detail)
-        if not sizes:
-            return None
-        trials, rows = (int(size.replace(",", "")) for size in sizes.groups())
+        trials, rows = int(self.headline.trials), self.headline.rows
         fractional = self.spec.method == "quasi" and len(self.spec.outcome.columns) == 1
         doubted = any(
             row["check"] == "suitability" and row["verdict"] in DOUBTFUL
@@ -80,13 +71,8 @@ class Facts:
         return trials // rows if (fractional or doubted) and trials / rows in WHOLES else None
 
     @property
-    def estimation(self) -> str:
-        """The method that was used, which is not always the one that was asked for."""
-        return self.headline.detail.rpartition("fitted by ")[2].removesuffix(".")
-
-    @property
     def penalised(self) -> bool:
-        return "Firth" in self.estimation
+        return "Firth" in self.headline.method
 
     @property
     def confidence(self) -> str:
@@ -113,10 +99,10 @@ class Facts:
         return self.spec.view.name_of(column)
 
     def unit(self, column: str) -> str:
-        return self.spec.view.labels.get(column, Label()).unit
+        return self.spec.view.unit_of(column)
 
     def amount(self, column: str, value: str) -> str:
-        return f"{value} {self.unit(column)}".rstrip()
+        return self.spec.view.with_unit(column, value)
 
     def variable(self, text: str, shape: bool = False) -> str:
         """In words. With `shape`, a curve says what kind it is, and a number gives its unit."""
@@ -138,8 +124,7 @@ class Facts:
                 return label(str(other))
 
     def _column(self, column: str, with_unit: bool) -> str:
-        unit = self.unit(column)
-        return self.name(column) + f" ({unit})" * bool(unit and with_unit)
+        return self.spec.view.caption(column) if with_unit else self.name(column)
 
     def term(self, term: Term) -> str:
         names = [self.variable(text) for text in term]

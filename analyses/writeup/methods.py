@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from importlib.metadata import version
 
 from analyses.writeup import references
-from analyses.writeup.facts import Facts, Row, every
+from analyses.writeup.facts import Facts, Row
 from logitcore import __version__
 from logitcore.model.spec import EACH_ROW, GroupTerm
 from logitcore.model.variables import is_offset
+from logitcore.wording import every
 
 LINK_NAMES = {"cloglog": "complementary log-log"}
 TOPICS = {  # what a check looks for, where its name does not say
@@ -51,7 +52,7 @@ def model(facts: Facts) -> Iterator[str]:
     if any(group.name == EACH_ROW for group in spec.groups):
         cited = facts.cite(references.OVERDISPERSION)
         yield f"An observation-level random effect allowed for overdispersion ({cited})."
-    if "pooled into" in facts.headline.detail:
+    if facts.headline.pooled_into:
         yield "Rows with the same values of the predictors were pooled into binomial counts."
     yield from _estimation(facts)
 
@@ -97,7 +98,7 @@ def _estimation(facts: Facts) -> Iterator[str]:
     if facts.penalised:
         why = "Because the data showed separation, we" if separated else "We"
         cited = facts.cite(references.FIRTH, *[references.SEPARATION] * separated)
-        yield f"{why} estimated the parameters by {facts.estimation} ({cited})."
+        yield f"{why} estimated the parameters by {facts.headline.method} ({cited})."
         return
     if facts.spec.method == "quasi":
         yield (
@@ -105,7 +106,7 @@ def _estimation(facts: Facts) -> Iterator[str]:
             "and the dispersion as Pearson's χ² divided by its degrees of freedom."
         )
     else:
-        yield f"We estimated the parameters by {facts.estimation}."
+        yield f"We estimated the parameters by {facts.headline.method}."
     if separated:
         yield "The data showed separation, so some effects had no finite estimate."
 

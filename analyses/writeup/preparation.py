@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import assert_never
 
-from analyses.writeup.facts import Facts, every
+from analyses.writeup.facts import Facts
 from logitcore.model.recodes import LEFT_OUT
 from logitcore.model.syntax import label
 from logitcore.preparation.steps import (
@@ -20,7 +20,7 @@ from logitcore.preparation.steps import (
     Retype,
     RowStep,
 )
-from logitcore.wording import counted, exact, quoted
+from logitcore.wording import counted, every, exact, quoted
 
 Naming = Callable[[str], str]
 ReportedColumnStep = Retype | Replace | Compute | Bin | DatePart

@@ -3,21 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from analyses.writeup.facts import DOUBTFUL, Facts, Row, every
+from analyses.writeup.facts import DOUBTFUL, Facts, Row
 from analyses.writeup.methods import check_topic, link_name
 from logitcore.document import Notice, Prose
 from logitcore.model.recipe import INTERCEPT
-from logitcore.wording import decimal, number, p_equals, probability
+from logitcore.wording import counted, decimal, every, number, p_equals, percent, probability, tally
 
 CAVEATS = ("aliased", "singular", "huge_variance", "few_groups")
 
 
 def sample(facts: Facts) -> Iterator[str]:
-    size = facts.headline.detail.partition(". ")[0]
+    told = facts.headline
     if facts.share_out_of:
-        mean, _, rows = size.partition("(")[2].partition(") in ")
-        yield f"The outcome averaged {mean} over {rows}."
+        mean = percent(told.successes / told.trials)
+        yield f"The outcome averaged {mean} over {counted(told.rows, 'row')}."
     else:
+        size = tally(told.successes, told.trials, told.rows, told.pooled_into)
         yield f"The outcome occurred in {size}."
 
 

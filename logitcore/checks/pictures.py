@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from logitcore.arrays import Flags, Floats, Ints
+from logitcore.arrays import Flags, Floats, Ints, quantile_bins
 from logitcore.checks.finding import Picture
 from logitcore.checks.working import Working
 from logitcore.document import Axis, Mark
@@ -21,10 +21,10 @@ def guide(x: Sequence[float] = (), y: Sequence[float] = ()) -> Mark:
 def binned(values: Floats) -> Ints:
     """About equal bins, in order, with ties kept together."""
     count = int(np.clip(np.sqrt(len(values)), 4, MAX_BINS))
-    breaks = np.unique(values)
-    if len(breaks) > count:
-        breaks = np.quantile(values, np.arange(1, count) / count)
-    return np.unique(np.searchsorted(breaks, values), return_inverse=True)[1]
+    distinct = np.unique(values)
+    if len(distinct) > count:
+        return quantile_bins(values, count)
+    return np.searchsorted(distinct, values)
 
 
 def excess_mark(

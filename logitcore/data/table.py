@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -32,6 +33,10 @@ class Column:
     is_date: bool = False  # a category whose dates are spelt 2021-06-30
     doubt: str = ""  # a question to settle before its numbers or dates can be used
     origin: str = ""  # its name in the file, if it is from there
+
+    @property
+    def kind(self) -> Literal["category", "number"]:
+        return "category" if self.numbers is None else "number"
 
     def where(self, kept: Flags | Ints) -> "Column":
         numbers = None if self.numbers is None else self.numbers[kept]

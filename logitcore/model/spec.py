@@ -95,6 +95,16 @@ class View(Frozen):
     def name_of(self, column: str) -> str:
         return self.labels.get(column, Label()).name or column
 
+    def unit_of(self, column: str) -> str:
+        return self.labels.get(column, Label()).unit
+
+    def with_unit(self, column: str, amount: str) -> str:
+        return f"{amount} {self.unit_of(column)}".rstrip()
+
+    def caption(self, column: str) -> str:
+        unit = self.unit_of(column)
+        return self.name_of(column) + f" ({unit})" * bool(unit)
+
 
 class Checkup(Frozen):
     """The columns that say where and when each row was observed."""

@@ -29,8 +29,7 @@ def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) 
     reading = reading.for_another_file().replace(keep_rows=True)
     for name, column in like.columns.items():
         if not column.is_date:
-            kind = "category" if column.numbers is None else "number"
-            reading = reading.changed(name, {"kind": kind})
+            reading = reading.changed(name, {"kind": column.kind})
     grid = read_grid(raw, reading, [])
     known = {name.lower() for name in [*like.columns, *map(column_made, steps)]}
     top = grid.occupied[: limits.HEAD_ROWS]

@@ -14,7 +14,7 @@ from logitcore.methods.estimates import Estimates, cutoff, estimate, statistics
 from logitcore.methods.influence import Influence, influence
 from logitcore.model.design import build_design
 from logitcore.model.predictors import Point, PredictorSpace
-from logitcore.model.spec import Label, Spec
+from logitcore.model.spec import Spec
 from logitcore.runner import Runner
 from logitcore.wording import exact
 
@@ -106,12 +106,11 @@ class Context:
         return self.spec.view.name_of(column)
 
     def with_unit(self, column: str, amount: str) -> str:
-        return f"{amount} {self.spec.view.labels.get(column, Label()).unit}".rstrip()
+        return self.spec.view.with_unit(column, amount)
 
     def caption(self, column: str) -> str:
         """For an axis."""
-        unit = self.spec.view.labels.get(column, Label()).unit
-        return self.name_of(column) + f" ({unit})" * bool(unit)
+        return self.spec.view.caption(column)
 
     def estimate(self, weights: Floats, cutoffs: Floats | None = None) -> Estimates:
         return estimate(

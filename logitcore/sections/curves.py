@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from logitcore.arrays import Floats, Ints
+from logitcore.arrays import Floats, Ints, quantile_bins
 from logitcore.document import Axis, Block, Figure, Mark
 from logitcore.methods.estimates import estimate
 from logitcore.model.predictors import Point, Predictor
@@ -149,9 +149,6 @@ def _observations(context: Context, axis: Predictor, rows: Ints) -> tuple[Floats
 def _binned(
     x: Floats, successes: Floats, trials: Floats, bins: int
 ) -> tuple[Floats, Floats, Floats]:
-    edges = np.quantile(x, np.arange(1, bins) / bins)
-    sums = np.array(
-        [np.bincount(np.searchsorted(edges, x), w) for w in (x * trials, successes, trials)]
-    )
-    moments, successes, trials = sums[:, sums[2] > 0]
-    return moments / trials, successes, trials
+    group = quantile_bins(x, bins)
+    sums = np.array([np.bincount(group, w) for w in (x * trials, successes, trials)])
+    return sums[0] / sums[2], sums[1], sums[2]

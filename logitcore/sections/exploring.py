@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from statsmodels.stats.proportion import proportion_confint
 
-from logitcore.arrays import Floats
+from logitcore.arrays import Floats, quantile_bins
 from logitcore.data.table import Table as Data
 from logitcore.document import Axis, Block, Column, Figure, Mark, Notice, Table
 from logitcore.model.design import build_design
@@ -30,8 +30,7 @@ def observed_proportions(context: Context) -> Iterator[Block]:
     distinct, group = np.unique(values, return_inverse=True)
     if binned := not predictor.levels and len(distinct) > MAX_VALUES:
         bins = int(np.clip(np.sqrt(len(values)) / 1.5, 4, MAX_VALUES))
-        edges = np.quantile(values, np.arange(1, bins) / bins)
-        group = np.unique(np.searchsorted(edges, values), return_inverse=True)[1]
+        group = quantile_bins(values, bins)
     successes, trials, moments = (
         np.bincount(group, weights)
         for weights in (counts.successes, counts.trials, values * counts.trials)

@@ -9,7 +9,7 @@ from logitcore.document import Block, Headline, Notice
 from logitcore.sections.context import Context
 from logitcore.sections.grouping import cautions
 from logitcore.sections.remedies import for_overdispersion, for_separation
-from logitcore.wording import counted, number, percent, row_list
+from logitcore.wording import counted, number, row_list, tally
 
 
 def overview(context: Context) -> Iterator[Block]:
@@ -61,14 +61,18 @@ def _quasi(dispersion: float) -> str:
 
 def _headline(context: Context) -> Headline:
     fit, design = context.fit, context.fit.design
-    successes, trials = design.counts.successes.sum(), design.counts.trials.sum()
-    size = counted(trials, "row" if design.one_trial_rows else "trial")
-    rows = "" if design.one_trial_rows else f" in {counted(len(design.rows), 'row')}"
-    if design.pool and design.one_trial_rows:
-        rows = f", pooled into {counted(len(design.units.trials), 'group')}"
+    sizes = {
+        "successes": design.counts.successes.sum(),
+        "trials": design.counts.trials.sum(),
+        "rows": len(design.rows),
+        "pooled_into": len(design.units.trials) * (design.pool and design.one_trial_rows),
+    }
     quantity = "chance" if context.has_probabilities else "relative odds"
     return Headline(
         text=f"Modelling the {quantity} {design.counts.event}",
-        detail=f"{successes:,.0f} of {size} ({percent(successes / trials)}){rows}. "
-        f"{fit.family} model with a {fit.link.name} link, fitted by {fit.method}.",
+        detail=f"{tally(**sizes)}. {fit.family} model with a {fit.link.name} link, "
+        f"fitted by {fit.method}.",
+        event=design.counts.event,
+        method=fit.method,
+        **sizes,
     )

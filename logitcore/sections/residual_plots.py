@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from logitcore.arrays import Floats, Ints
+from logitcore.arrays import Floats, Ints, quantile_bins
 from logitcore.document import Axis, Block, Figure, Mark
 from logitcore.methods.bootstrap import expected_seconds
 from logitcore.methods.influence import ENVELOPE_REPLICATES, envelope, half_normal_scores
@@ -189,7 +189,6 @@ def _trend(context: Context, predictor: Predictor, values: Floats) -> Mark:
     known = np.isfinite(residuals)
     values, residuals = values[known], residuals[known]
     bins = int(np.clip(np.sqrt(len(values)) / 1.5, 3, TREND_BINS))
-    group = np.searchsorted(np.quantile(values, np.arange(1, bins) / bins), values)
-    sizes = np.bincount(group)
-    x, y = (np.bincount(group, v)[sizes > 0] / sizes[sizes > 0] for v in (values, residuals))
+    group = quantile_bins(values, bins)
+    x, y = (np.bincount(group, v) / np.bincount(group) for v in (values, residuals))
     return Mark(kind="line", name=f"Mean by {predictor.name}", x=x, y=y, colour=1)
