@@ -8,17 +8,20 @@ from analyses.render.paper.parts import Heading, Paper, Paragraph, Part
 from analyses.render.paper.typesetter import NEW_PARAGRAPH, Typesetter, is_warning, lists_rows
 from analyses.study import Study
 from analyses.writeup import draft
+from analyses.writeup.comparing import reported_doses
+from analyses.writeup.facts import Facts
 from logitcore import __version__
 from logitcore.document import Block, Document, Headline, Notice, Prose, Table
 from logitcore.model.formula import write_formula
 from logitcore.results import OVERVIEW, SECTIONS, TABS
-from logitcore.wording import listed, quoted
+from logitcore.wording import every, quoted
 
 MAIN = (
     *("curves", "probability_plot", "coefficients", "term_tests", "odds_ratios", "forest"),
     *("random_effects", "comparison", "averaged", "effective_doses", "summary"),
 )
 MAX_LISTED_ROWS = 60  # a longer list of the data's rows is for a spreadsheet
+MAX_TABLE_ROWS = 150  # and so is any longer table, such as every pair of 18 levels
 SOFTWARE = f"Made with Logitweb {__version__}."
 
 
@@ -65,7 +68,8 @@ def manuscript(study: Study) -> Paper:
         warnings_in(document),
     )
     tabs["summary"][:0] = notices
-    chosen = (blocks[name] for name in MAIN if name in blocks)
+    aside = () if reported_doses(Facts(study)) else ("effective_doses",)
+    chosen = (blocks[n] for n in MAIN if n in blocks and n not in aside and not _is_long(blocks[n]))
     main = [*{b.id: b for c in chosen for b in (*notices_beside(document, c), c)}.values()]
 
     def set_out(blocks: Iterable[Block]) -> list[Part]:
@@ -98,15 +102,18 @@ def _supplement(tabs: dict[str, list[Block]], shown: set[str]) -> list[Part]:
     for tab, blocks in tabs.items():
         rest = [block for block in blocks if block.id not in shown]
         too_long += [block.title for block in rest if isinstance(block, Table) and _is_long(block)]
-        kept = [block for block in rest if not (isinstance(block, Table) and _is_long(block))]
+        kept = [block for block in rest if not _is_long(block)]
         section = [part for block in kept for part in typesetter.headed(block, 3)]
         parts += [Heading.of(TABS[tab], 2), *section] if section else []
     if too_long:
-        names = listed(map(quoted, too_long), len(too_long))
+        names = every(map(quoted, too_long))
         where = "Each can be downloaded from the analysis, or added to a report."
         parts.append(Paragraph.of(f"Left out as detail: {names}. {where}", "small"))
     return [Heading.of("Supplement", new_page=True), *parts] if parts else []
 
 
-def _is_long(table: Table) -> bool:
-    return table.folded or (lists_rows(table) and len(table.rows) > MAX_LISTED_ROWS)
+def _is_long(block: Block) -> bool:
+    if not isinstance(block, Table) or block.id == "coefficients":
+        return False
+    most = MAX_LISTED_ROWS if lists_rows(block) else MAX_TABLE_ROWS
+    return block.folded or len(block.rows) > most

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from analyses.writeup import references
 from analyses.writeup.facts import Facts, Row
 from logitcore.document import Table
+from logitcore.model.syntax import label
 from logitcore.wording import counted, decimal, every, exact, number, probability
 
 RANKINGS = {"comparison": "{:,} candidate models", "subsets": "{:,} subsets of the model's terms"}
@@ -74,8 +75,8 @@ def results(facts: Facts) -> Iterator[str]:
         if padded and second["k"] > best["k"] + 1:
             padded = ", which only added uninformative parameters to it"
         yield (
-            f"Among {models}, the best supported was “{best['terms']}” (weight "
-            f"{decimal(best['weight'], 2)}), followed by “{second['terms']}” "
+            f"Among {models}, the best supported was “{label(best['terms'])}” (weight "
+            f"{decimal(best['weight'], 2)}), followed by “{label(second['terms'])}” "
             f"(Δ{criterion} = {decimal(second['delta'], 1)}){padded}."
         )
     if row := _held_out(facts):
@@ -89,17 +90,20 @@ def results(facts: Facts) -> Iterator[str]:
         yield f"The cross-validated AUC was {probability(row['auc'])} with folds pooled{within}."
 
 
-def doses(facts: Facts) -> Iterator[str]:
+def reported_doses(facts: Facts) -> list[Row]:
     """Only where the curve has one number in it, and reaches the level within the data."""
-    level, spec = facts.spec.view.level, facts.spec
-    rows = [r for r in facts.rows("effective_doses") if r["probability"] == level]
+    rows = [r for r in facts.rows("effective_doses") if r["probability"] == facts.spec.view.level]
     if not rows or len(rows) > MAX_DOSES or any(row["remark"] for row in rows):
-        return
-    column = rows[0]["variable"]
-    if set(spec.predictor_columns) == {column, *rows[0]["at"]}:
+        return []
+    is_alone = set(facts.spec.predictor_columns) == {rows[0]["variable"], *rows[0]["at"]}
+    return rows if is_alone else []
+
+
+def doses(facts: Facts) -> Iterator[str]:
+    if rows := reported_doses(facts):
         yield (
             f"The fitted {'proportion' if facts.share_out_of else 'probability'} was "
-            f"{exact(level)} where {facts.name(column)} was "
+            f"{exact(facts.spec.view.level)} where {facts.name(rows[0]['variable'])} was "
             f"{every(_dose(facts, row) for row in rows)}."
         )
 

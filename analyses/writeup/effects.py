@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+import numpy as np
+
 from analyses.writeup.facts import Facts, Row
 from analyses.writeup.methods import link_name
 from logitcore.model.editing import columns_of
@@ -13,6 +15,7 @@ from logitcore.wording import counted, decimal, every, exact, number, p_equals, 
 
 MAX_FOR_A_PREDICTOR = 6
 CLEAR = 0.05
+LIMITS = ("estimate", "low", "high")
 
 
 def term_tests(facts: Facts) -> Iterator[str]:
@@ -58,7 +61,7 @@ def _test(facts: Facts, row: Row) -> str:
 
 
 def effects(facts: Facts) -> Iterator[str]:
-    rows = facts.rows("odds_ratios" if facts.spec.link == "logit" else "link_effects")
+    rows = [_as_worded(facts, row) for row in facts.rows("link_effects")]
     unlisted = 0
     for _, found in groupby(rows, lambda row: row["variable"]):
         own = list(found)
@@ -77,6 +80,14 @@ def effects(facts: Facts) -> Iterator[str]:
         yield "Each of these estimates is adjusted for the other predictors."
     if rows and facts.spec.groups:
         yield "The estimates are conditional on the random effects."
+
+
+@np.errstate(over="ignore")
+def _as_worded(facts: Facts, row: Row) -> Row:
+    """Over the step of the Summary's sentences, and on the odds under the logit link."""
+    steps = row["in_words"]["step"] / row["per"] if "in_words" in row else 1
+    show = np.exp if facts.spec.link == "logit" else float
+    return row | {key: None if row[key] is None else show(steps * row[key]) for key in LIMITS}
 
 
 def _place(facts: Facts, row: Row) -> str:
@@ -115,10 +126,14 @@ def _change(facts: Facts, row: Row) -> str:
     if "level" in row:
         return f"{name} {' against '.join(_levels(row))}"
     way = "an increase" if row["per"] > 0 else "a decrease"
-    if row["comparison"].startswith("per "):
-        if column in texts and name.startswith("standardised") and abs(row["per"]) == 1:
+    if words := row.get("in_words"):
+        step = abs(words["step"])
+        if words["column"]:
+            times, kind = exact(words["multiplier"]), way.partition(" ")[2]
+            return f"a {times}-fold {kind} in {facts.name(words['column'])}"
+        if column in texts and name.startswith("standardised") and step == 1:
             return f"{way} of one standard deviation in {name.removeprefix('standardised ')}"
-        return f"{way} of {facts.amount(column, exact(abs(row['per'])))} in {name}"
+        return f"{way} of {facts.amount(column, exact(step))} in {name}"
     return f"{way} in {name} from {facts.amount(column, row['comparison'])}"
 
 

@@ -106,7 +106,8 @@ def _notes(context: Context, axis: Predictor, binned: bool, several: bool) -> li
         "Points are observed proportions, with area growing with the number of trials."
     ]
     if several:
-        notes.append(f"Each curve covers only the range of {axis.name} observed in its group.")
+        name = context.name_of(axis.name)
+        notes.append(f"Each curve covers only the range of {name} observed in its group.")
     if binned:
         notes.append(
             f"There are too many points to draw, so they are pooled in bins of {axis.name}."

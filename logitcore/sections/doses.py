@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from logitcore.arrays import Ints
-from logitcore.document import Block, Column, Figure, Mark, Setting, Table
+from logitcore.arrays import Floats, Ints
+from logitcore.document import Axis, Block, Column, Figure, Mark, Setting, Table
 from logitcore.methods.doses import Dose, DoseResponse, effective_doses
 from logitcore.model.predictors import Predictor
 from logitcore.sections.columns import SE, limit_columns, remark_column
@@ -17,6 +17,7 @@ from logitcore.sections.holding import Holding, axis_settings, hold, is_tied, se
 from logitcore.wording import exact, number
 
 USUAL_LEVELS = (0.1, 0.5, 0.9)
+MAX_MARKED_CURVES = 8  # the marks of more would hide each other
 
 
 class Search(NamedTuple):
@@ -59,7 +60,7 @@ def doses(context: Context) -> Iterator[Block]:
     axis, view = response.axis, context.spec.view
     context = context.showing(context.fit, axis=axis.name, averaged=False, own_curves="")
     names = [category.name for category in holding.varied]
-    rows, marks = [], list[Mark]()
+    rows, marks, listing = [], list[Mark](), list[tuple[str, Dose]]()
     for place, (codes, members) in enumerate(groups.items()):
         curve = context.space.describe(dict(zip(names, codes, strict=True)))
         for level in levels:
@@ -72,11 +73,17 @@ def doses(context: Context) -> Iterator[Block]:
                 style = series_style(holding.varied, codes)
                 # Bars at one height would hide each other.
                 bar = level if len(groups) == 1 else level * (place + 1) / (2 * len(groups) + 1)
-                for dose in own:
-                    marks += _marks(context, axis, dose, members, bar, style)
+                # Only on the curve as drawn: a far estimate would squeeze the data into a corner.
+                seen = axis.values[members]
+                for dose in (dose for dose in own if seen.min() <= dose.estimate <= seen.max()):
+                    marks += _marks(context, axis, dose, bar, style)
+                    listing.append((style.get("series", ""), dose))
     [figure] = curves(context)
     assert isinstance(figure, Figure)
-    yield _figure(context, figure, axis, axes, marks, holding.settings)
+    figure = _figure(context, figure, axis, axes, marks, holding.settings)
+    if len(groups) > MAX_MARKED_CURVES and listing:
+        figure = _one_a_row(context, figure, axis, listing, holding.notes)
+    yield figure
     yield Table(
         id="effective_doses",
         title=f"Effective doses of {context.name_of(axis.name)}",
@@ -125,22 +132,19 @@ def _cells(response: DoseResponse, dose: Dose, members: Ints) -> dict[str, Any]:
     return numbers | {"remark": ". ".join(remarks)}
 
 
+def _ends(axis: Predictor, dose: Dose) -> Floats:
+    limits = [np.fmax(dose.low, -np.inf), np.fmin(dose.high, np.inf)]
+    return np.clip(limits, axis.values.min(), axis.values.max())
+
+
 def _marks(
-    context: Context, axis: Predictor, dose: Dose, members: Ints, bar: float, style: dict[str, Any]
+    context: Context, axis: Predictor, dose: Dose, bar: float, style: dict[str, Any]
 ) -> Iterator[Mark]:
-    """Only on the curve as drawn, or a far estimate would squeeze the data into a corner."""
-    seen, level = axis.values[members], dose.probability
-    if not seen.min() <= dose.estimate <= seen.max():
-        return
+    level = dose.probability
     name = f"{exact(100 * level)}% at {context.with_unit(axis.name, number(dose.estimate))}"
-    ends = np.clip(
-        [np.fmax(dose.low, -np.inf), np.fmin(dose.high, np.inf)],
-        axis.values.min(),
-        axis.values.max(),
-    )
     solid: dict[str, Any] = style | {"shape": 0}
     yield Mark(kind="line", name=name, x=[dose.estimate] * 2, y=[0, level], guide=True)
-    yield Mark(kind="line", name="Fieller interval", x=ends, y=[bar] * 2, **solid)
+    yield Mark(kind="line", name="Fieller interval", x=_ends(axis, dose), y=[bar] * 2, **solid)
     yield Mark(kind="points", name=name, x=[dose.estimate], y=[level], **style)
 
 
@@ -170,3 +174,27 @@ def _figure(
         "settings": [*axis_settings(axis, axes), level_setting, *held],
     }
     return curve.model_copy(update=update)
+
+
+def _one_a_row(
+    context: Context,
+    figure: Figure,
+    axis: Predictor,
+    listing: list[tuple[str, Dose]],
+    held: list[str],
+) -> Figure:
+    names, found = zip(*sorted(listing, key=lambda pair: pair[1].estimate), strict=True)
+    low, high = np.transpose([_ends(axis, dose) for dose in found])
+    values = [dose.estimate for dose in found]
+    note = (
+        f"Bars are {context.confidence} Fieller intervals, cut at the ends of the data. A curve "
+        "that does not reach that probability within its own observed range is left out."
+    )
+    update = {
+        "alt": f"{figure.title}, with its interval, by {figure.legend}.",
+        "y": Axis(label="", categories=list(dict.fromkeys(names))),
+        "marks": [Mark(kind="interval", name=axis.name, x=values, y=names, low=low, high=high)],
+        "legend": "",
+        "notes": [note, *typical_note(context), *held],
+    }
+    return figure.model_copy(update=update)

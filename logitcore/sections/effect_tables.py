@@ -150,9 +150,10 @@ def _label(context: Context, effect: Effect) -> dict[str, Any]:
     match effect.change:
         case Levels(level, versus):
             return row | {"level": level, "versus": versus, "comparison": f"{level} vs {versus}"}
-        case Slope(per):
+        case Slope(per, step, column, multiplier):
             return row | {
                 "per": per,
+                "in_words": {"step": step, "column": column, "multiplier": multiplier},
                 "comparison": f"per {exact(per).replace('-', MINUS, per < 0)}",
             }
         case Span(start, end):

@@ -62,7 +62,9 @@ def hold(context: Context, axis: Predictor | None, most: int, observed_only: boo
     held |= {p.name: p.typical for p in numbers if p.name not in held and p not in tied}
 
     others = [p for p in space.predictors.values() if p.name in held]
-    values = (f"{p.name} = {p.show(held[p.name])}{_origin(context, p)}" for p in others)
+    values = (
+        f"{context.name_of(p.name)} = {p.show(held[p.name])}{_origin(context, p)}" for p in others
+    )
     notes = [f"Held at {listed(values, MAX_STATED)}."] if held else []
     if tied:
         notes.append(f"Each group has its own value of {listed(p.name for p in tied)}.")

@@ -129,10 +129,13 @@ def _reading(found: Subsets, labels: list[str], order: Ints) -> Prose:
         )
     ]
     if padded := int((found.better_without[close] >= 0).sum()):
+        which = f"Of the {len(close) - 1:,} other models within {CLOSE} of it, {padded:,}"
+        if len(close) == 2:
+            which = f"The one other model within {CLOSE} of it"
         sentences.append(
             Sentence(
-                before=f"Of the {counted(len(close) - 1, 'other model')} within {CLOSE} of it, "
-                f"{padded:,} only add{'s' * (padded == 1)} an uninformative term to a better one."
+                before=f"{which} only add{'s' * (padded == 1)} an uninformative term "
+                "to a better one."
             )
         )
     return Prose(id="subsets_verdict", title="What the subsets say", sentences=sentences)

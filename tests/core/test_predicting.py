@@ -267,3 +267,14 @@ def test_a_percent_sign_in_only_one_file_withholds_the_prediction(
         assert "percent sign here" in found["remark"][0]
     for zero in ("0", "0%"):  # the same on either scale: 20 below the lower point
         assert cells(zero)["estimate"] == pytest.approx([1 / (1 + 3 ** (5 / 3))])
+
+
+def test_the_doses_of_many_curves_are_drawn_one_a_row():
+    counts = {-2: 1, -1: 3, 0: 5, 1: 7, 2: 9}  # symmetric, so each curve is at 50% in its middle
+    rows = [
+        {"g": f"g{g}", "x": x - g, "y": y, "n": 10} for g in range(9) for x, y in counts.items()
+    ]
+    figure = blocks_of(rows, "cbind(y, n - y) ~ x + g", "doses")["dose_plot"]
+    [mark] = figure.marks
+    assert figure.y.categories == mark.y == [f"g{g}" for g in range(8, -1, -1)]
+    assert mark.x == pytest.approx(range(-8, 1), abs=1e-6)

@@ -1,10 +1,15 @@
 """The draft says what was done, with the run's own numbers, and claims no cause."""
 
+import math
 import re
 from dataclasses import replace
 
+import numpy as np
+import pandas as pd
 import pytest
 
+from analyses.manuscript import manuscript
+from analyses.render.paper.parts import Tabulation
 from analyses.writeup import draft
 from tests.exports.studies import TIDYING, field_notes, study_of
 from tests.exports.test_r_script import MARGINAL, PLAIN, SEEDLINGS, TRAYS
@@ -171,3 +176,32 @@ def test_an_estimate_and_its_limits_have_the_same_decimals():
     # The hundredth roots of 6, and of Woolf's limits 2.11 and 17.03.
     assert "odds ratio 1.0181, 95% CI 1.0075 to 1.0288" in text_of(study)
     assert "1.0181 (95% CI 1.0075 to 1.0288)" in str(effects.sentences[0])
+
+
+@pytest.mark.parametrize(
+    ("term", "words", "step"),
+    [
+        ("height", "An increase of 500 in height", 500),
+        ("log(height)", "A 2-fold increase in height", math.log(2)),
+    ],
+)
+def test_an_effect_is_for_a_step_on_the_scale_of_the_data(term, words, step):
+    table = "height,y,n\n200,3,20\n600,9,20\n1000,11,20\n1400,16,20\n1800,18,20"
+    study = study_of(table, f"cbind(y, n - y) ~ {term}")
+    _, slope = next(b for b in study.document.blocks if b.id == "coefficients").rows
+    odds, low, high = (math.exp(step * slope[key]) for key in ("estimate", "low", "high"))
+    numbers = f"odds ratio {odds:.2f}, 95% CI {low:.2f} to {high:.2f}"
+    assert f"{words} was associated with higher odds ({numbers}" in text_of(study)
+
+
+@pytest.mark.parametrize(("levels", "more", "in_main"), [(2, "", True), (20, " + z", False)])
+def test_the_main_tables_are_those_that_a_paper_would_print(levels, more, in_main):
+    random = np.random.default_rng(1)
+    table = pd.DataFrame(random.normal(size=(800, 2)).round(2), columns=["x", "z"])
+    table["g"] = [f"site {row % levels}" for row in range(800)]
+    table["y"] = (table.x + random.logistic(size=800) > 0).astype(int)
+    parts = manuscript(study_of(table.to_csv(index=False), f"y ~ x + g{more}")).parts
+    captions = [part.caption for part in parts if isinstance(part, Tabulation) and part.caption]
+    main = {caption.title.rstrip(".") for caption in captions if "S" not in caption.label}
+    assert "Coefficients" in main
+    assert ("Odds ratios" in main, "Effective doses of x" in main) == (in_main, in_main)
