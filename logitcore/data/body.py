@@ -4,10 +4,11 @@ import re
 
 import numpy as np
 
-from logitcore.arrays import Ints
+from logitcore.arrays import Floats, Ints
 from logitcore.data.grid import Grid, Row, among, matches, may_hold, select
 from logitcore.data.header import NUMBER_LIKE, Head, is_comment
 from logitcore.data.missing import EVERY_SPELLING
+from logitcore.data.numerals import Numerals
 from logitcore.data.options import Decision, Notes, Reading
 from logitcore.errors import Refusal
 from logitcore.wording import quoted, row_list
@@ -18,6 +19,7 @@ _SUMMARY_LABEL = (
 )
 # These can be codes, such as N for north, so they count only below a label that is sure.
 _FURTHER_LABEL = r"(?i:n|s\.?[de]\.?|sem|count|min(?:imum)?|max(?:imum)?|var(?:iance)?|cv):?"
+_LEVEL_LABEL = r"(?i:total|sum|mean|average)"  # which can also name a treatment or a grade
 _FOOTER_ROWS = 20
 _KEEP = {"Keep such rows": {"keep_rows": True}}
 
@@ -88,8 +90,38 @@ def _without_footer(grid: Grid, head: Head, body: Ints, notes: Notes) -> Ints:
         text = f"Left out row {position + 1} ({quoted(label)}) as {kind}."
         footer.append(Decision(text, {"Keep it": {"last_row": int(position) + 1}}))
         sure = sure if is_further else len(footer)
+    if sure and _is_last_level(grid, body[: len(body) - sure + 1]):
+        sure -= 1
     notes.extend(reversed(footer[:sure]))
     return body[: len(body) - sure]
+
+
+def _is_last_level(grid: Grid, body: Ints) -> bool:
+    """As the "Total" after "None" and "Partial" is: a row like the one before it, with numbers of
+    the usual size that sum up nothing."""
+    before, last = grid.rows(body[-2:])
+    column, label = next((i, cell) for i, cell in enumerate(last) if cell)
+    if not re.fullmatch(_LEVEL_LABEL, label) or NUMBER_LIKE.fullmatch(before[column]):
+        return False
+    if body[-1] - body[-2] > 1 or any(a and not b for a, b in zip(before, last, strict=True)):
+        return False
+    is_usual = False
+    for cells, written in zip(grid.columns, last, strict=True):
+        numerals = Numerals(select(cells, body))
+        for mark, fits in numerals.fits.items():
+            if fits[-1] and fits[:-1].any():
+                _, numbers = numerals.read(np.full(len(body), mark == ","), fits)
+                above, own = numbers[:-1][fits[:-1]], numbers[-1]
+                if _sums_up(above, own, len(written.partition(mark)[2])):
+                    return False
+                is_usual |= bool(abs(own) <= 3 * np.abs(above).max())
+    return is_usual
+
+
+def _sums_up(above: Floats, own: float, decimals: int) -> bool:
+    is_sum = above.any() and np.isclose(own, above.sum(), rtol=0.02)
+    rounding = max(10.0**-decimals / 2, abs(own) / 100)
+    return bool(is_sum or (np.ptp(above) > 0 and abs(own - above.mean()) <= rounding))
 
 
 def _is_summary(cells: Row, label: str) -> bool:

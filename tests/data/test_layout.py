@@ -98,6 +98,24 @@ def test_statistics_under_a_sum_go_with_it_but_north_stays():
     assert values(table)["plot"] == ["E", "S", "W", "N"]
 
 
+@pytest.mark.parametrize(
+    ("last", "is_data"),
+    [
+        ("Total,9,10", True),
+        ("Total,9,10\nSource: field notes,,", True),
+        ("Total,11,30", False),
+        ("Total,12,30", False),  # a sum that is out of date
+        ("Total,,10", False),
+        ("\nTotal,9,10", False),
+        ("Average,3.7,10", False),
+    ],
+)
+def test_a_last_level_called_total_is_told_from_a_summary(last, is_data):
+    table = read(f"shade,dead,n\nNone,1,10\nPartial,4,10\nHeavy,6,10\n{last}\n")
+    assert values(table)["dead"] == [1, 4, 6] + [9] * is_data
+    assert noted(table, "row")
+
+
 def test_commas_in_names_and_numbers_do_not_outvote_semicolons():
     table = read("mass, g;length, mm\n1,5;0,5\n0,2;1,25\n")
     assert values(table) == {"mass, g": [1.5, 0.2], "length, mm": [0.5, 1.25]}
