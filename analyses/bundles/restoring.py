@@ -1,14 +1,16 @@
 """A bundle as a new dataset and analysis in a lab."""
 
+from itertools import chain, count
 from pathlib import PureWindowsPath
 from typing import Any
 
 from django.core.files import File
+from django.db.models import QuerySet
 
 from analyses import library
 from analyses.bundles.checking import check_spec
 from analyses.bundles.unpacking import unpack
-from analyses.models import Dataset, Run
+from analyses.models import Analysis, Dataset, Run
 from analyses.models.datasets import LABELS
 from labs.models import Lab, User
 from logitcore.errors import Refusal
@@ -38,8 +40,19 @@ def add_bundle(lab: Lab, author: User, file: "File[Any]") -> Run:
     )
     try:
         labels = LABELS.dump_json(manifest.spec.view.labels).decode()
-        Dataset.objects.filter(pk=version.dataset_id).update(labels_json=labels)
-        return library.add_analysis(version, author, manifest.title or "Analysis", manifest.spec)
+        others = Dataset.objects.filter(lab=lab).exclude(pk=version.dataset_id)
+        Dataset.objects.filter(pk=version.dataset_id).update(
+            labels_json=labels, title=_distinct(version.dataset.title, others)
+        )
+        title = _distinct(manifest.title[:200] or "Analysis", Analysis.objects.filter(lab=lab))
+        return library.add_analysis(version, author, title, manifest.spec)
     except BaseException:
         version.dataset.delete()
         raise
+
+
+def _distinct(title: str, others: QuerySet[Any]) -> str:
+    """So that an import can be told from its original, and from an earlier import."""
+    marks = chain(["imported"], (f"imported {number}" for number in count(2)))
+    titles = chain([title], (f"{title[:180]} ({mark})" for mark in marks))
+    return next(title for title in titles if not others.filter(title=title).exists())

@@ -219,3 +219,10 @@ def test_a_mangled_bundle_is_refused_or_gives_a_working_analysis(lab, owner, raw
         assert Dataset.objects.count() == before
     else:
         assert gather(run, ["contrasts"], 5).tabs["contrasts"].state in ("done", "refused")
+
+
+def test_an_import_is_told_from_its_namesakes(owner, lab):
+    runs = [restore(lab, owner.user, ContentFile(packed(), "study.zip")) for _ in range(3)]
+    marks = ["", " (imported)", " (imported 2)"]
+    assert [run.analysis.title for run in runs] == [f"Study{mark}" for mark in marks]
+    assert {d.title for d in Dataset.objects.all()} == {f"table.csv{mark}" for mark in marks}
