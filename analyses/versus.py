@@ -36,7 +36,14 @@ def _remark(before: dict[str, Any], after: dict[str, Any]) -> str:
     return "the sign changed" if before["estimate"] * after["estimate"] < 0 else ""
 
 
-def side_by_side(before: Document, after: Document, name: str) -> Iterator[Block]:
+def side_by_side(before: Document | None, after: Document, name: str) -> Iterator[Block]:
+    """`before` is None for a run that has no results."""
+    if before is None:
+        text = "The model is now fitted. The earlier run had no results to compare it with."
+        yield Notice(id=f"{name}-fitted", text=text)
+        tables = (b for b in after.blocks if isinstance(b, Table) and b.id == "coefficients")
+        yield from (table.model_copy(update={"id": name}) for table in tables)
+        return
     old, new = ({row["term"]: row for row in _rows(d, "coefficients")} for d in (before, after))
     was, now = (_rows(document, "summary")[0]["rows"] for document in (before, after))
     notes = [f"Rows used: {was:,} before and {now:,} after."]

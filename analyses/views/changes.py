@@ -29,14 +29,17 @@ PAGE_SIZE = 10
 
 def _pair(request: MemberRequest, before: Run, after: Run) -> dict[str, Any]:
     both = [gather(run, ["summary"], PATIENCE, request.user.pk) for run in (before, after)]
-    stuck = [results.unfinished for results in both if results.unfinished]
+    earlier, later = (results.unfinished for results in both)
+    # Why the earlier run failed is of no use here, and would be taken for the later one's fault.
+    stuck = later or (earlier if earlier and earlier.pending else None)
     blocks = []
-    if all(results.tabs for results in both) and not stuck:
-        blocks = list(side_by_side(both[0].document, both[1].document, f"versus-{after.pk}"))
+    if both[1].tabs and not stuck:
+        was = both[0].document if both[0].tabs and not earlier else None
+        blocks = list(side_by_side(was, both[1].document, f"versus-{after.pk}"))
     return {
         "after": after,
         "formulas": {"Before": write_formula(before.spec), "After": write_formula(after.spec)},
-        "stuck": stuck,
+        "stuck": [stuck] if stuck else [],
         "blocks": list(map(Shown, blocks)),
     }
 
