@@ -1,14 +1,14 @@
 """What pages need to know about a table, so that they never have to load it."""
 
+import re
 from functools import cached_property
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 from pydantic import BaseModel
 
 from logitcore.arrays import Floats
-from logitcore.data.dates import may_count_days
+from logitcore.data.dates import ISO, as_days, may_count_days
 from logitcore.data.options import Decision, Reading
 from logitcore.data.table import Column, Table
 from logitcore.wording import counted, exact
@@ -33,6 +33,7 @@ class ColumnOverview(BaseModel):
     figures: dict[str, str] = {}
     needs_answer: bool
     may_count_days: bool = False  # as a spreadsheet stores dates
+    is_percent: bool = False
 
     @property
     def is_number(self) -> bool:
@@ -42,6 +43,12 @@ class ColumnOverview(BaseModel):
     def levels(self) -> list[str]:
         """Empty where there are too many to choose from."""
         return list(self.tally) if self.is_tallied else []
+
+    @property
+    def listing(self) -> list[tuple[str, int]]:
+        """The tally. Among dates, the cells that are none come first."""
+        is_date = self.kind == "date"
+        return sorted(self.tally.items(), key=lambda pair: is_date and bool(re.match(ISO, pair[0])))
 
     @property
     def heights(self) -> list[int]:
@@ -54,6 +61,7 @@ class Overview(BaseModel):
     version: Literal[1] = 1
     columns: list[ColumnOverview]
     row_count: int
+    row_counts: tuple[int, ...] = ()  # before the first step, and after each
     decisions: list[Decision]
     found: Reading
     sheets: list[str]
@@ -81,6 +89,7 @@ def describe(table: Table) -> Overview:
     return Overview(
         columns=list(map(_describe_column, table.columns.values())),
         row_count=len(table.rows),
+        row_counts=table.row_counts,
         decisions=list(table.decisions),
         found=table.found,
         sheets=list(table.sheets),
@@ -107,13 +116,14 @@ def _level_bars(counts: list[int]) -> list[int]:
     return counts if len(counts) <= BARS else sorted(counts, reverse=True)[:BARS]
 
 
-def _date_bars(column: Column) -> list[int]:
-    days = pd.to_datetime(column.text.str[:10], format="%Y-%m-%d", errors="coerce").dropna()
-    return (
-        np.histogram(days.astype("int64"), BARS)[0].tolist()
-        if len(days) and not column.doubt
-        else []
-    )
+def _span(column: Column) -> dict[str, object]:
+    days = as_days(column.text).dropna()
+    if not len(days) or column.doubt:
+        return {"bars": []}
+    return {
+        "bars": np.histogram(days.astype("int64"), BARS)[0].tolist(),
+        "figures": {"First": f"{days.min():%Y-%m-%d}", "Last": f"{days.max():%Y-%m-%d}"},
+    }
 
 
 def _category(column: Column) -> dict[str, object]:
@@ -126,10 +136,10 @@ def _category(column: Column) -> dict[str, object]:
         "distinct": len(counts),
         "tally": tally,
         "is_tallied": is_tallied,
-        "bars": _date_bars(column) if column.is_date else _level_bars(list(tally.values())),
+        "bars": _level_bars(list(tally.values())),
         "outcomes": list(tally) if len(counts) <= 4 else [],
         "extent": extent,
-    }
+    } | (_span(column) if column.is_date else {})
 
 
 @np.errstate(over="ignore")
@@ -147,6 +157,10 @@ def _numbers(column: Column, numbers: Floats) -> dict[str, object]:
     }
     if not len(values):
         return found | {"bars": [], "extent": ""}
+
+    def shown(value: float) -> str:
+        return f"{100 * value:.7g}%" if column.is_percent else f"{value:.7g}"
+
     low, high = values[0], values[-1]
     is_small_count = high / 2 - low / 2 < BARS / 2 and not (values % 1).any()
     shares = np.linspace(0, 1, (int(high - low) + 1 if is_small_count else BARS) + 1)[1:-1]
@@ -160,7 +174,8 @@ def _numbers(column: Column, numbers: Floats) -> dict[str, object]:
     }
     return found | {
         "bars": np.diff(cuts, prepend=0, append=len(ordered)).tolist(),
-        "extent": f"{low:.7g} to {high:.7g}",
+        "extent": f"{shown(low)} to {shown(high)}",
+        "is_percent": column.is_percent,
         "may_count_days": may_count_days(values),
-        "figures": {name: f"{value:.7g}" for name, value in figures.items()},
+        "figures": {name: shown(value) for name, value in figures.items()},
     }

@@ -14,6 +14,7 @@ from logitcore.document import Document
 from logitcore.model.editing import pruned
 from logitcore.model.spec import Compare, Spec
 from logitcore.preparation.new_file import read_new_file
+from logitcore.preparation.replaying import Form
 from logitcore.runner import Runner
 
 KIND = "predictions"
@@ -23,12 +24,13 @@ PREVIEW_ROWS = 20
 class Question(BaseModel):
     upload: UUID
     spec: Spec
+    form: Form = ""  # as the user answered, if they were asked
 
 
-def _question(run: Run, upload: Upload) -> Question:
+def _question(run: Run, upload: Upload, form: Form) -> Question:
     view = {"averaged": run.spec.view.averaged}
     spec = pruned(run.spec).replace(view=view, compare=Compare(), before=None)
-    return Question(upload=upload.pk, spec=spec)
+    return Question(upload=upload.pk, spec=spec, form=form)
 
 
 def files_for(run: Run) -> QuerySet[Upload]:
@@ -38,16 +40,37 @@ def files_for(run: Run) -> QuerySet[Upload]:
     )
 
 
+def _jobs(run: Run, upload: Upload, form: Form) -> QuerySet[Job]:
+    return jobs.find(KIND, _question(run, upload, form), run.lab_id, run.version)
+
+
 def find(run: Run, upload: Upload) -> Job | None:
-    return jobs.find(KIND, _question(run, upload), run.lab_id, run.version).first()
+    """With the user's answer, if there is one."""
+    return (_answered(run, upload) or _jobs(run, upload, "")).first()
 
 
-def ask(run: Run, upload: Upload, asker: int) -> Job:
-    job = jobs.request(
-        KIND, _question(run, upload), run.lab_id, run.version, jobs.BACKGROUND, asker
-    )
+def _answered(run: Run, upload: Upload) -> QuerySet[Job]:
+    return _jobs(run, upload, "original") | _jobs(run, upload, "prepared")
+
+
+def form_of(job: Job | None) -> Form:
+    return Question.model_validate_json(job.question).form if job else ""
+
+
+def ask(run: Run, upload: Upload, asker: int, form: Form = "") -> Job:
+    """An answer stands until it is changed."""
+    question = _question(run, upload, form or form_of(find(run, upload)))
+    job = jobs.request(KIND, question, run.lab_id, run.version, jobs.BACKGROUND, asker)
+    _answered(run, upload).exclude(pk=job.pk).delete()
     jobs.retry(job)
     return job
+
+
+def delete(upload: Upload) -> None:
+    """With its predictions, which hold its rows too."""
+    asked = Job.objects.filter(kind=KIND, version__dataset=upload.dataset_id)
+    asked.filter(question__contains=str(upload.pk)).delete()
+    upload.delete()
 
 
 def perform(job: Job, runner: Runner) -> str:
@@ -58,8 +81,10 @@ def perform(job: Job, runner: Runner) -> str:
     version, question = job.version, Question.model_validate_json(job.question)
     assert version
     raw = Upload.objects.get(pk=question.upload, dataset=version.dataset_id).read()
-    file = read_new_file(raw, (version.as_read or version).load(), version.reading, version.steps)
-    context = Context(version.load(question.spec.columns), question.spec, runner=runner)
+    original, spec = (version.as_read or version).load(), question.spec
+    needed = spec.predictor_columns + spec.group_columns
+    file = read_new_file(raw, original, version.reading, version.steps, question.form, needed)
+    context = Context(version.load(spec.columns), spec, runner=runner)
     found = predict_rows(context, file.table)
     text = with_columns(file, found.by_label)
     save_whole(job.file, "predictions.csv", ContentFile(text.encode()))

@@ -145,4 +145,5 @@ def study_of(run: Run, document: Document) -> Study:
         reading=version.reading,
         steps=version.steps,
         credit=version.dataset.credit,
+        row_counts=version.overview.row_counts,
     )

@@ -11,8 +11,9 @@ from analyses.overview import ColumnOverview, Overview
 from logitcore.data.layout import column_name
 from logitcore.data.levels import tidied
 from logitcore.errors import Refusal
-from logitcore.model.syntax import parse_expression
+from logitcore.model.syntax import Name, Text
 from logitcore.preparation.describing import values_named
+from logitcore.preparation.grammar import Percentage, parse_step, written_number
 from logitcore.preparation.steps import STEPS, DropRows, Pool, Reorder, Steps
 from logitcore.wording import quoted
 
@@ -20,8 +21,8 @@ MAX_ROWS_TYPED = 10_000
 _TIDIERS: dict[str, Callable[[str], str]] = {
     **dict.fromkeys(("column", "part", "source"), str),
     **dict.fromkeys(("name", "successes", "trials"), column_name),
-    **dict.fromkeys(("expression", "condition"), lambda text: str(parse_expression(text))),
-    "to": tidied,
+    **dict.fromkeys(("expression", "condition"), lambda text: str(parse_step(text))),
+    "to": lambda text: re.sub(r"^([-+\d.]+) %$", r"\1%", tidied(text)),
 }
 _CAPTIONS = {"values": "tick some values", "rows": "give row numbers", "breaks": "give the breaks"}
 
@@ -86,7 +87,11 @@ def _fields(posted: QueryDict) -> Fields:
         case "date_part":
             fields["name"] = fields.get("name") or fields.get("part")
         case "bin":
-            fields["breaks"] = _breaks(str(posted.get("breaks", "")))
+            fields |= _breaks(str(posted.get("breaks", "")))
+        case "period":
+            name = Name(fields.get("column", ""))
+            first, last = (Text(str(posted.get(end, ""))) for end in ("first", "last"))
+            return {"kind": "filter", "condition": f"{name} >= {first} & {name} <= {last}"}
         case "pool":
             fields["column"], _, fields["event"] = str(posted.get("outcome")).partition("\t")
             fields["by"] = [name for name in posted.getlist("by") if name != fields["column"]]
@@ -94,7 +99,7 @@ def _fields(posted: QueryDict) -> Fields:
 
 
 def _is_word(text: str) -> bool:
-    return re.fullmatch(r"[-+\d.,eE]*", text) is None or text in ("e", "E", "+", "-")
+    return re.fullmatch(r"[-+\d.,eE]*%?", text) is None or text in ("e", "E", "+", "-", "%")
 
 
 def _rows(text: str) -> list[int]:
@@ -109,12 +114,16 @@ def _rows(text: str) -> list[int]:
     return sorted(rows)
 
 
-def _breaks(text: str) -> list[float]:
-    try:
-        return sorted(map(float, re.sub(r",\s|;", " ", text).split()))
-    except ValueError:
+def _breaks(text: str) -> Fields:
+    parts = re.sub(r",\s|;", " ", re.sub(r"\s+%", "%", text)).split()
+    breaks = [number for part in parts if (number := written_number(part))]
+    if len(breaks) < len(parts):
         message = "Write the breaks with decimal points and spaces between them, as in 2.5 10 20."
-        raise Refusal(message, "file") from None
+        raise Refusal(message, "file")
+    signed = {isinstance(edge, Percentage) for edge in breaks if edge.value}
+    if len(signed) > 1:
+        raise Refusal("Give every break a percent sign, or none.", "file")
+    return {"breaks": sorted(edge.value for edge in breaks), "percent": any(signed)}
 
 
 def _raised(steps: Steps, column: ColumnOverview, level: str) -> Steps:

@@ -25,6 +25,7 @@ class Study:
     reading: Reading = field(default_factory=Reading)
     steps: Steps = ()
     credit: str = ""
+    row_counts: tuple[int, ...] = ()  # before the first step, and after each
 
     @cached_property
     def as_read(self) -> Table:

@@ -15,8 +15,9 @@ from logitcore.data.options import Reading
 from logitcore.data.reading import read_table
 from logitcore.data.storage import dump_table
 from logitcore.data.table import Table
+from logitcore.errors import Refusal
 from logitcore.preparation import prepare
-from logitcore.preparation.carrying import check_carries_over
+from logitcore.preparation.carrying import Source, doubts_in_carrying
 from logitcore.preparation.steps import STEPS, Steps
 from logitcore.runner import Runner
 from logitcore.wording import counted
@@ -26,7 +27,7 @@ LARGE_BYTES = 2_000_000
 
 
 class Question(BaseModel):
-    """The job's version says it all."""
+    accepted: str = ""  # doubts about a corrected file, which the user has read and set aside
 
 
 def version_of(upload: Upload, author: User, reading: Reading, steps: Steps = ()) -> Version:
@@ -54,8 +55,19 @@ def queue_for(version: Version) -> str:
 
 
 def job_for(version: Version) -> Job:
+    latest = version.jobs.filter(kind=KIND).order_by("-created_at").first()
+    return _request(version, Question.model_validate_json(latest.question if latest else "{}"))
+
+
+def _request(version: Version, question: Question) -> Job:
     queue = queue_for(version)
-    return jobs.request(KIND, Question(), version.lab_id, version, queue, version.author_id)
+    return jobs.request(KIND, question, version.lab_id, version, queue, version.author_id)
+
+
+def confirm(version: Version) -> None:
+    """Go on in spite of the doubts that hold it up. Any others will hold it up again."""
+    if (job := job_for(version)).asks:
+        _request(version, Question(accepted=job.message))
 
 
 def choose(version: Version) -> None:
@@ -77,8 +89,10 @@ def perform(job: Job, runner: Runner) -> str:
     if current and current.upload_id != version.upload_id:
         # Checked before it is stored, since `choose` adopts any version that has its table.
         as_read = _as_read(version)
-        same_end = version.reading.last_row == current.reading.last_row != 0
-        check_carries_over(_as_read(current), as_read, version.steps, same_end)
+        old = Source(_as_read(current), current.reading, current.steps)
+        doubts = " ".join(doubts_in_carrying(old, Source(as_read, version.reading, version.steps)))
+        if doubts not in ("", Question.model_validate_json(job.question).accepted):
+            raise Refusal(doubts, "question")
     make_table(version, as_read)
     _adopt(version)
     return ""

@@ -1,6 +1,8 @@
 from typing import Literal
 
-Control = Literal["file", "outcome", "predictors", "groups", "formula", "model", "settings"]
+Control = Literal[
+    "file", "question", "outcome", "predictors", "groups", "formula", "model", "settings"
+]
 
 
 class Refusal(Exception):

@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal
 from pydantic import Field, NonNegativeInt
 
 from logitcore.data.limits import MAX_COLUMNS
-from logitcore.data.options import Decision, Kind, Reading
+from logitcore.data.options import DateOrder, Decision, Kind, Reading
 from logitcore.frozen import Frozen
 from logitcore.model.spec import Spec
 from logitcore.preparation.steps import Steps
@@ -28,6 +28,7 @@ class ColumnType(Frozen):
     is_date: bool
     doubt: Text
     origin: Text
+    date_order: DateOrder | Literal[""] = ""
 
 
 class Data(Frozen):

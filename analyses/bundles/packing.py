@@ -71,6 +71,7 @@ def _manifest(study: Study, original: bytes, as_read: bytes) -> Manifest:
             is_date=column.is_date,
             doubt=column.doubt,
             origin=column.origin,
+            date_order=column.date_order,
         )
         for name, column in table.columns.items()
     )

@@ -12,7 +12,7 @@ from logitcore.data.options import Reading
 from logitcore.data.storage import load_table
 from logitcore.data.table import Table
 from logitcore.model.spec import Label
-from logitcore.preparation.describing import describe_step
+from logitcore.preparation.describing import describe_step, rows_lost
 from logitcore.preparation.steps import STEPS, Steps
 from logitcore.wording import counted
 
@@ -76,6 +76,10 @@ class Version(Authored):
     @cached_property
     def overview(self) -> Overview:
         return Overview.model_validate_json(self.overview_json)
+
+    @property
+    def rows_lost(self) -> list[str]:
+        return rows_lost(self.steps, self.overview.row_counts if self.table else ())
 
     @property
     def choices(self) -> str:

@@ -54,6 +54,11 @@ class Job(LabOwned):
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 
     @property
+    def asks(self) -> bool:
+        """Whether its refusal is a question, which the user can answer."""
+        return self.state == self.State.REFUSED and self.control == "question"
+
+    @property
     def trouble(self) -> str:
         """What holds up a pending job, if it is anything but its turn."""
         saved = "Your request is saved, and carries on by itself"

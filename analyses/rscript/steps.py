@@ -1,18 +1,20 @@
 """Each preparation step in R."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
 
-from analyses.rscript.frame import ROW, Frame, alike, suits_numbers, written
+from analyses.rscript.frame import ROW, Frame, alike, suits_numbers
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.data.table import Table
 from logitcore.model.outcome import count_outcome
-from logitcore.model.syntax import columns_in, parse_expression
+from logitcore.model.syntax import Call, Expression, Keyword, Name, Number, Operation, Text
 from logitcore.preparation import prepare, steps
 from logitcore.preparation.columns import SERIAL_ORIGIN, bin_names
 from logitcore.preparation.describing import describe_step
+from logitcore.preparation.grammar import Percentage, parse_step
 from logitcore.preparation.rows import pooled_outcome
 
 DATE_PARTS = {"year": "%Y", "month": "%m", "day_of_year": "%j"}
@@ -70,9 +72,34 @@ def _on_column(step: steps.ColumnStep, frame: Frame, after: Table) -> Iterator[s
 
 
 def _arithmetic(text: str, frame: Frame) -> str:
-    expression = parse_expression(text)
-    numbers = {c: frame.as_numbers(c, frame.names[c]) for c in columns_in(expression)}
-    return written(expression, numbers)
+    """A Keyword is printed as it is. R reads a string as a date where it is compared with one."""
+
+    def in_r(part: Expression) -> Expression:
+        match part:
+            case Call("is.na", (Name(name),)) if frame.table.columns[name].kind == "category":
+                return Keyword(f"is.na({frame.names[name]})")
+            case Operation() | Call():
+                return replace(part, operands=tuple(map(in_r, part.operands)))
+            case Name(name):
+                return Keyword(_compared(name, frame))
+            case Text(value):
+                return Keyword(string(value))
+            case Percentage(value):
+                return Number(value)
+        return part
+
+    return str(in_r(parse_step(text)))
+
+
+def _compared(name: str, frame: Frame) -> str:
+    column, cells = frame.table.columns[name], frame.names[name]
+    if column.is_date:
+        return _as_dates(cells)
+    return cells if column.kind == "category" else frame.as_numbers(name, cells)
+
+
+def _as_dates(cells: str) -> str:
+    return f'as.Date({cells}, "%Y-%m-%d")'
 
 
 def _rewrite(column: str, frame: Frame, after: Table) -> Iterator[str]:
@@ -97,7 +124,7 @@ def _rewrite(column: str, frame: Frame, after: Table) -> Iterator[str]:
 
 def _bin(step: steps.Bin, frame: Frame) -> Iterator[str]:
     values = frame.as_numbers(step.column, frame.cells(step.column))
-    yield f"classes <- {vector(map(string, bin_names(step.breaks)))}"
+    yield f"classes <- {vector(map(string, bin_names(step)))}"
     interval = call("findInterval", [values, vector(map(numeral, step.breaks), 2)])
     yield f"{frame.add(step.name, numeric=False)} <- classes[1 + {interval}]"
 
@@ -107,7 +134,7 @@ def _date_part(step: steps.DatePart, frame: Frame) -> Iterator[str]:
     if step.source == "serial":
         yield f'dates <- as.Date("{SERIAL_ORIGIN}") + floor({frame.as_numbers(step.column, cells)})'
     else:
-        yield f'dates <- as.Date({cells}, "%Y-%m-%d")'
+        yield f"dates <- {_as_dates(cells)}"
     part = DATE_PARTS[step.part]
     yield f'{frame.add(step.name, numeric=True)} <- as.numeric(format(dates, "{part}"))'
 

@@ -31,6 +31,7 @@ def new_rows_of(run: Run, chosen: Upload | str) -> dict[str, Any]:
     return {
         "upload": upload,
         "job": job,
+        "form": predictions.form_of(job),
         "others": [other for other in uploads if other != upload],
         "notices": [block for block in blocks if isinstance(block, Notice)],
         "table": next((Shown(block) for block in blocks if isinstance(block, Table)), None),

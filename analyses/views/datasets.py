@@ -90,7 +90,8 @@ def column(request: MemberRequest, version: Version) -> dict[str, Any] | HttpRes
 
 @data_page("prepare")
 def prepare(request: MemberRequest, version: Version) -> dict[str, Any]:
-    return {"steps": [(describe_step(step), ()) for step in version.steps]}
+    effects = zip(version.steps, version.rows_lost, strict=True)
+    return {"steps": [(describe_step(step), (), effect) for step, effect in effects]}
 
 
 @data_page("versions")

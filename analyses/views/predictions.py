@@ -1,6 +1,7 @@
 """Uploading new rows, and downloading them with a run's predictions."""
 
 from pathlib import PurePath
+from typing import cast, get_args
 from uuid import UUID
 
 from django.http import FileResponse, Http404, HttpResponse
@@ -14,6 +15,7 @@ from analyses.models import Job, Run, Upload
 from labs.access import MemberRequest, requires
 from labs.models import Role
 from logitcore.errors import Refusal
+from logitcore.preparation.replaying import Form
 
 PATIENCE = 0.6  # seconds
 PANEL = "analyses/workbench/new_rows.html"
@@ -35,7 +37,10 @@ def predict(request: MemberRequest, run: Run, upload: UUID) -> HttpResponse:
     """A POST starts the work, or starts it again, and a GET waits for it."""
     file = _upload(run, upload)
     if request.method == "POST":
-        return _panel(request, run, file, predictions.ask(run, file, request.user.pk))
+        # A viewer can start the work, but cannot say what the lab's file means.
+        answer = request.POST.get("written") if request.role >= Role.EDITOR else ""
+        form = cast(Form, answer if answer in get_args(Form) else "")
+        return _panel(request, run, file, predictions.ask(run, file, request.user.pk, form))
     return _panel(request, run, file, predictions.find(run, file))
 
 
@@ -54,6 +59,14 @@ def download(request: MemberRequest, run: Run, upload: UUID) -> FileResponse:
     )
 
 
+@requires(Role.EDITOR, Run)
+@require_POST
+def delete_rows(request: MemberRequest, run: Run, upload: UUID) -> HttpResponse:
+    if file := predictions.files_for(run).filter(pk=upload).first():
+        predictions.delete(file)
+    return render(request, PANEL, {"run": run})
+
+
 def _upload(run: Run, key: UUID) -> Upload:
     return get_object_or_404(Upload, pk=key, dataset=run.analysis.dataset_id)
 
@@ -69,4 +82,5 @@ urlpatterns = [
     path(ROWS, add_rows, name="new_rows"),
     path(ROWS + "<uuid:upload>/", predict, name="predict"),
     path(ROWS + "<uuid:upload>/csv/", download, name="predicted"),
+    path(ROWS + "<uuid:upload>/delete/", delete_rows, name="delete_rows"),
 ]

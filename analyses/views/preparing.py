@@ -83,7 +83,9 @@ def add_step(request: MemberRequest, version: Version) -> HttpResponse:
         if name and name not in version.overview.by_name:
             label = labels.get(step.column) if isinstance(step, Rename) else None
             library.set_label(version.dataset, request.user, name, label or Label())
-        messages.success(request, f"Step {len(steps)}: {describe_step(step)}.")
+        wanted.refresh_from_db(fields=["table", "overview_json"])
+        effect = f" That {lost}." if (lost := wanted.rows_lost[-1]) else ""
+        messages.success(request, f"Step {len(steps)}: {describe_step(step)}.{effect}")
     return response
 
 

@@ -18,6 +18,10 @@ PATIENCE = 2.0  # seconds; most tables are ready within it, and then need no wai
 def change_to(version: Version, then: str) -> HttpResponse:
     """Go on to `then` once the version is the current one."""
     versions.choose(version)
+    return _once_current(version, then)
+
+
+def _once_current(version: Version, then: str) -> HttpResponse:
     if not version.table:
         jobs.wait_for_any([versions.job_for(version)], PATIENCE)
     is_current = Dataset.objects.filter(current=version).exists()
@@ -33,10 +37,18 @@ def waiting(request: MemberRequest, dataset: Dataset) -> HttpResponse:
         "dataset": dataset,
         "version": wanted,
         "job": versions.job_for(wanted),
-        "steps": [(describe_step(step), values_named(step)) for step in wanted.steps],
+        "steps": [(describe_step(step), values_named(step), "") for step in wanted.steps],
         "form": ReadingForm(None, wanted.reading, None),
     }
     return render(request, "analyses/data/waiting.html", context)
+
+
+@requires(Role.EDITOR, Version)
+@require_POST
+def confirm(request: MemberRequest, version: Version) -> HttpResponse:
+    if version.pk == version.dataset.wanted_id:
+        versions.confirm(version)
+    return _once_current(version, version.dataset.get_absolute_url())
 
 
 @requires(Role.EDITOR, Dataset)
@@ -53,4 +65,5 @@ def give_up(request: MemberRequest, dataset: Dataset) -> HttpResponse:
 urlpatterns = [
     path("datasets/<uuid:key>/waiting/", waiting, name="waiting"),
     path("datasets/<uuid:key>/give-up/", give_up, name="give_up"),
+    path("versions/<uuid:key>/confirm/", confirm, name="confirm_version"),
 ]

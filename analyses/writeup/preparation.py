@@ -1,11 +1,15 @@
 """What was done to the data, as a methods section says it."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import assert_never
 
 from analyses.writeup.facts import Facts
+from logitcore.data.dates import ISO
 from logitcore.model.recodes import LEFT_OUT
-from logitcore.model.syntax import label
+from logitcore.model.syntax import Call, Expression, Name, Operation, Text, label
+from logitcore.preparation.describing import rows_lost, written_breaks
+from logitcore.preparation.grammar import parse_step
 from logitcore.preparation.steps import (
     Bin,
     Compute,
@@ -20,31 +24,57 @@ from logitcore.preparation.steps import (
     Retype,
     RowStep,
 )
-from logitcore.wording import counted, every, exact, quoted
+from logitcore.wording import counted, every, quoted
 
 Naming = Callable[[str], str]
 ReportedColumnStep = Retype | Replace | Compute | Bin | DatePart
+_RELATIONS = {"==": "was", "%in%": "was", "!=": "was not", "<": "<", ">": ">", "<=": "≤", ">=": "≥"}
 
 
-def _sentence(step: RowStep | ReportedColumnStep, name: Naming) -> str:
+def _sentence(step: RowStep | ReportedColumnStep, name: Naming, effect: str) -> str:
     done = _on_rows(step, name) if isinstance(step, RowStep) else _on_column(step, name)
-    return f"We {done}."
+    return f"We {done}, which {effect}." if effect else f"We {done}."
 
 
 def _values(values: tuple[str, ...], joiner: str = "and") -> str:
     return every(map(quoted, values), joiner)
 
 
+def _in_words(expression: Expression, name: Naming) -> str:
+    """Arithmetic keeps its signs, and the rest loses R's."""
+    match expression:
+        case Operation(("&" | "|" as joiner, *_), parts):
+            return (" and " if joiner == "&" else " or ").join(_in_words(p, name) for p in parts)
+        case Call("", (inside,)):
+            return f"({_in_words(inside, name)})"
+        case Operation(("!",), (Call("is.na", (inside,)),)):
+            return f"{_in_words(inside, name)} was not missing"
+        case Operation(("!",), (inside,)):
+            return f"it was not true that {_in_words(inside, name)}"
+        case Call("is.na", (inside,)):
+            return f"{_in_words(inside, name)} was missing"
+        case Operation(("%in%",), (left, Call("c", members))):
+            choices = every((_in_words(member, name) for member in members), "or")
+            return f"{_in_words(left, name)} was {choices}"
+        case Operation((operator,), (left, right)) if operator in _RELATIONS:
+            return f"{_in_words(left, name)} {_RELATIONS[operator]} {_in_words(right, name)}"
+        case Name(column):
+            return name(column)
+        case Text(value):
+            return value if re.fullmatch(ISO, value) else quoted(value)
+    return label(str(expression))
+
+
 def _on_rows(step: RowStep, name: Naming) -> str:
     match step:
         case Filter():
-            return f"kept only the rows in which {label(step.condition)}"
+            return f"kept only the rows in which {_in_words(parse_step(step.condition), name)}"
         case DropValues():
             return (
                 f"excluded the rows in which {name(step.column)} was {_values(step.values, 'or')}"
             )
         case DropRows():
-            return f"excluded {counted(len(set(step.rows)), 'row')} individually"
+            return "excluded some rows individually"
         case Pool():
             alike = f"the rows with the same {every(map(name, step.by))}" if step.by else "all rows"
             return (
@@ -62,11 +92,11 @@ def _on_column(step: ReportedColumnStep, name: Naming) -> str:
             becomes = quoted(step.to) if step.to else "missing"
             return f"recoded {_values(step.values)} in {name(step.column)} as {becomes}"
         case Compute():
-            return f"calculated {name(step.name)} as {label(step.expression)}"
+            return f"calculated {name(step.name)} as {_in_words(parse_step(step.expression), name)}"
         case Bin():
             return (
                 f"derived {name(step.name)} by dividing {name(step.column)} into classes at "
-                f"{every(map(exact, step.breaks))}"
+                f"{every(written_breaks(step))}"
             )
         case DatePart():
             part = step.part.replace("_of_", " of the ")
@@ -75,9 +105,10 @@ def _on_column(step: ReportedColumnStep, name: Naming) -> str:
 
 
 def preparation(facts: Facts) -> Iterator[str]:
-    for step in facts.study.steps:
+    steps = facts.study.steps
+    for step, effect in zip(steps, rows_lost(steps, facts.study.row_counts), strict=True):
         if not isinstance(step, Rename | Reorder):  # which no reader needs to hear of
-            yield _sentence(step, facts.name)
+            yield _sentence(step, facts.name, effect)
     for column in facts.spec.predictor_columns:
         for level, target in facts.spec.recodes.get(column, {}).items():
             if target != LEFT_OUT:

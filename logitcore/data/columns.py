@@ -128,10 +128,10 @@ def _column(name: str, text: Cells, numbers: Floats | None = None, **more: Any) 
 def _category(draft: _Draft, notes: Notes) -> Column:
     name, cells, choices = draft.source.name, draft.cells, draft.source.choices
     if dates := read_dates(name, cells, choices.dates):
-        text, decision = dates
+        text, decision, order = dates
         notes += [decision] if decision else []
         doubt = decision.text if decision and decision.asks else ""
-        return _column(name, text, is_date=True, doubt=doubt)
+        return _column(name, text, is_date=True, doubt=doubt, date_order=order)
     text = merge_spellings(name, cells, choices.spellings, notes)
     return _column(name, text, plain_numbers(text) if choices.kind else None).as_category()
 

@@ -5,7 +5,7 @@ cells holds numbers, or that "Forest" is how "forest" is usually spelt.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,39 +13,59 @@ import pandas as pd
 import pyarrow as pa
 
 from logitcore.arrays import Flags, Floats, Ints
+from logitcore.data.dates import read_like
 from logitcore.data.grid import TEXT
 from logitcore.data.levels import merge_spellings, tidied
-from logitcore.data.missing import CODES
+from logitcore.data.missing import are_codes
 from logitcore.data.table import Column, Table
 
 
 @dataclass(frozen=True, eq=False)
 class Conformed(Table):
-    # The spreadsheet rows in which a number was set aside, by the reason.
+    # The spreadsheet rows in which a cell was set aside, by the reason.
     doubts: Mapping[str, Ints] = field(default_factory=dict)
+
+
+def named_like(table: Table, names: Collection[str]) -> Table:
+    """Where a column's name differs from one of `names` only in case."""
+    absent = _by_lower_case(name for name in names if name not in table.columns)
+    columns = {}
+    for name, column in table.columns.items():
+        if name not in names and len(twins := absent.pop(name.lower(), [])) == 1:
+            name = twins[0]
+        columns[name] = replace(column, name=name)
+    return replace(table, columns=columns)
 
 
 def conformed(table: Table, like: Table) -> Conformed:
     doubts = dict(table.doubts) if isinstance(table, Conformed) else {}
-    absent = _by_lower_case(name for name in like.columns if name not in table.columns)
-    columns = {}
-    for name, column in table.columns.items():
-        if name not in like.columns and len(twins := absent.pop(name.lower(), [])) == 1:
-            name = twins[0]
-        columns[name] = replace(column, name=name)
-        if model := like.columns.get(name):
+    columns = dict(named_like(table, like.columns).columns)
+    for name in columns:
+        if not (model := like.columns.get(name)):
+            continue
+        if model.is_date and not model.doubt:
+            columns[name], unsure = _dated(columns[name], model)
+        else:
             unsure = _scale_doubts(columns[name], model)
-            doubts |= {why: table.rows[cells] for why, cells in unsure.items()}
             columns[name] = _like(columns[name], model, unsure.values())
-    return Conformed(columns, table.rows, table.decisions, table.found, table.sheets, doubts)
+        doubts |= {why: table.rows[cells] for why, cells in unsure.items()}
+    return Conformed(columns, table.rows, table.decisions, table.found, table.sheets, doubts=doubts)
+
+
+def _dated(column: Column, model: Column) -> tuple[Column, dict[str, Flags]]:
+    cells, unsure = read_like(pa.array(_respelt(column, model), TEXT), model.date_order)
+    text = pd.Series(cells, dtype="str").mask(unsure)
+    why = f"{column.name} could have its day or its month first, so write it as in 2024-06-30"
+    dated = replace(column, text=text, numbers=None, is_date=True, doubt="")
+    return dated, {why: unsure} if unsure.any() else {}
 
 
 def _scale_doubts(column: Column, model: Column) -> dict[str, Flags]:
     """Beside a file of bare numbers, 80% could be 80 or 0.8. Beside percentages, so could 0.8."""
     if model.numbers is None:
         return {}
-    fitted = _has_percent_sign(model)[np.abs(model.numbers) > 0]
-    signed, sized = _has_percent_sign(column), np.abs(_numbers(column)) > 0
+    fitted = model.percent_signs[np.abs(model.numbers) > 0]
+    signed, sized = column.percent_signs, np.abs(_numbers(column)) > 0
     differences = {
         "has a percent sign here but none": signed & (not fitted.any()),
         "has no percent sign here but has one": ~signed & (fitted.any() and fitted.all()),
@@ -55,10 +75,6 @@ def _scale_doubts(column: Column, model: Column) -> dict[str, Flags]:
         for how, cells in differences.items()
         if (cells & sized).any()
     }
-
-
-def _has_percent_sign(column: Column) -> Flags:
-    return column.text.str.endswith("%", na=False).to_numpy(bool)
 
 
 def _numbers(column: Column) -> Floats:
@@ -92,7 +108,7 @@ def _missing_codes(numbers: Floats, measured: Floats) -> Flags:
     """Such as the -9999 of a map's empty cell, if it is far from all that was measured."""
     low, high = np.nanmin(measured, initial=np.inf), np.nanmax(measured, initial=-np.inf)
     far = (numbers < low - (high - low)) | (numbers > high + (high - low))
-    return far & np.isin(numbers, CODES)
+    return far & are_codes(numbers)
 
 
 def _respelt(column: Column, model: Column) -> "pd.Series[str]":

@@ -1,14 +1,14 @@
 """Dates as people write them, respelt as 2021-06-30 so that they sort and compare."""
 
 from datetime import date
-from typing import get_args
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from logitcore.arrays import Floats
+from logitcore.arrays import Flags, Floats
 from logitcore.data.grid import TEXT, Cells, matches
 from logitcore.data.options import DateOrder, Decision
 from logitcore.wording import quoted
@@ -39,38 +39,89 @@ def may_count_days(numbers: Floats | None) -> bool:
     )
 
 
-def read_dates(name: str, cells: Cells, chosen: str) -> tuple[Cells, Decision | None] | None:
+def as_days(text: "pd.Series[str]") -> "pd.Series[pd.Timestamp]":
+    """Of cells as the reader spells dates, without their times. NaT for any other."""
+    days = text.str.extract(f"^({ISO})(?:$|[ T])", expand=False)
+    return pd.to_datetime(days, format="%Y-%m-%d", errors="coerce")
+
+
+def day_numbers(days: "pd.Series[pd.Timestamp]") -> Floats:
+    return np.asarray((days - pd.Timestamp(0)).dt.days, float)
+
+
+class _Spellings:
+    """The distinct ways in which cells spell a date."""
+
+    def __init__(self, cells: Cells) -> None:
+        parts = pc.extract_regex(cells, f"^{_CELL}$")
+        dates, self._times = (pc.struct_field(parts, part) for part in ("date", "time"))
+        tally = pc.value_counts(dates.drop_null())
+        self._cells, self._places = cells, pc.index_in(dates, tally.field("values"))
+        self.texts: pd.Series[str] = tally.field("values").to_pandas()
+        self.counts = tally.field("counts").to_numpy()
+
+    def readings(self, also: str = "") -> "dict[DateOrder, pd.Series[str]]":
+        """In each order that is likely, and in `also`. 21/06/30 is all but unknown."""
+        unlikely = "ymd" if self.texts.str.contains("/").all() and also != "ymd" else ""
+        return {o: _parsed(self.texts, o) for o in get_args(DateOrder) if o != unlikely}
+
+    def respelt(self, dates: "pd.Series[str]") -> Cells:
+        iso = pa.array(dates, TEXT).take(self._places)
+        timed = pc.binary_join_element_wise(iso, self._times, pa.scalar("", TEXT))
+        return pc.coalesce(timed, self._cells)
+
+    def cells_with(self, flags: "pd.Series[bool]") -> Flags:
+        found = pa.array(flags, pa.bool_()).take(self._places).fill_null(False)
+        return found.to_numpy(zero_copy_only=False)
+
+
+class Dates(NamedTuple):
+    cells: Cells
+    decision: Decision | None
+    order: DateOrder | Literal[""] = ""  # unless every order would give the same
+
+
+def read_dates(name: str, cells: Cells, chosen: str) -> Dates | None:
     """None unless the cells are dates. If their order is in doubt, they keep their spelling."""
     sample = cells.drop_null()[:50]
     if chosen == "text" or 2 * matches(sample, _CELL).sum() <= len(sample):
         return None
-    parts = pc.extract_regex(cells, f"^{_CELL}$")
-    dates, times = (pc.struct_field(parts, part) for part in ("date", "time"))
-    tally = pc.value_counts(dates.drop_null())
-    spellings = tally.field("values").to_pandas()
+    found = _Spellings(cells)
     if swapped := chosen == "swapped":
-        spellings, chosen = spellings.str.replace(_SWAPPABLE, r"\1-\3-\2", regex=True), ""
-    readings = {o: _parsed(spellings, o) for o in get_args(DateOrder) if chosen in ("", o)}
-    if spellings.str.contains("/").all() and not chosen:
-        del readings["ymd"]  # 21/06/30 is all but unknown
-    counts = {o: tally.field("counts").to_numpy()[r.notna()].sum() for o, r in readings.items()}
+        found.texts, chosen = found.texts.str.replace(_SWAPPABLE, r"\1-\3-\2", regex=True), ""
+    spellings, possible = found.texts, found.readings(chosen)
+    readings = {order: dates for order, dates in possible.items() if chosen in ("", order)}
+    counts = {order: found.counts[dates.notna()].sum() for order, dates in readings.items()}
     if max(counts.values()) < DATE_SHARE * (len(cells) - cells.null_count):
         return None
     best, *rivals = (order for order in readings if counts[order] == max(counts.values()))
-    if rivals := [order for order in rivals if not readings[order].equals(readings[best])]:
-        return cells, _question(name, spellings, {o: readings[o] for o in (best, *rivals)})
-    if not (chosen or swapped) and (
-        doubt := _half_converted(name, spellings, readings[best], best)
-    ):
-        return cells, doubt
-    iso = pa.array(readings[best], TEXT).take(pc.index_in(dates, tally.field("values")))
-    respelt = pc.coalesce(pc.binary_join_element_wise(iso, times, pa.scalar("", TEXT)), cells)
-    changed = spellings.index[readings[best].notna() & (spellings != readings[best])]
-    if not len(changed):
-        return respelt, None
-    example = f"{quoted(spellings[changed[0]])} was read as {readings[best][changed[0]]}"
-    choices = {"Keep them as text": {"dates": "text"}}
-    return respelt, Decision(f"{quoted(name)} holds dates: {example}.", choices, name)
+    dates = readings[best]
+    if rivals := [order for order in rivals if not readings[order].equals(dates)]:
+        return Dates(cells, _question(name, spellings, {o: readings[o] for o in (best, *rivals)}))
+    if not (chosen or swapped) and (suspect := _half_converted(spellings, dates)).any():
+        return Dates(cells, _swap_question(name, spellings[suspect].iloc[0], best))
+    matters = any(not other.equals(dates) for other in possible.values())
+    changed, note = spellings.index[dates.notna() & (spellings != dates)], None
+    if len(changed):
+        example = f"{quoted(spellings[changed[0]])} was read as {dates[changed[0]]}"
+        choices = {"Keep them as text": {"dates": "text"}}
+        note = Decision(f"{quoted(name)} holds dates: {example}.", choices, name)
+    return Dates(found.respelt(dates), note, best if matters else "")
+
+
+def read_like(cells: Cells, settled: DateOrder | Literal[""]) -> tuple[Cells, Flags]:
+    """However few of the cells are dates, and which of them could be either of two. The order that
+    another file `settled` holds, unless one of these dates contradicts it."""
+    found = _Spellings(cells)
+    if not len(found.texts):
+        return cells, np.zeros(len(cells), bool)
+    readings = pd.DataFrame(found.readings(settled))
+    are_dates = readings.notna().any(axis=1)
+    fitting = [o for o in readings if settled in ("", o) and readings[o][are_dates].notna().all()]
+    readings = readings[fitting] if fitting else readings
+    dates = readings.bfill(axis=1).iloc[:, 0]
+    unsure = (readings.nunique(axis=1) > 1) | _half_converted(found.texts, dates)
+    return found.respelt(dates), found.cells_with(unsure)
 
 
 def _parsed(spellings: "pd.Series[str]", order: DateOrder) -> "pd.Series[str]":
@@ -98,19 +149,19 @@ def _question(
     )
 
 
-def _half_converted(
-    name: str, spellings: "pd.Series[str]", dates: "pd.Series[str]", order: DateOrder
-) -> Decision | None:
+def _half_converted(spellings: "pd.Series[str]", dates: "pd.Series[str]") -> "pd.Series[bool]":
     """A spreadsheet of another country converts 03/06/2021 the wrong way round, and leaves
-    13/06/2021 as text."""
-    converted = spellings.str.fullmatch(ISO)
+    13/06/2021 as text. These are the dates that it may have changed."""
+    converted, known = spellings.str.fullmatch(ISO), dates.notna()
     could_be_swapped = dates.str[8:] <= "12"
-    would_differ = converted & (dates.str[5:7] != dates.str[8:])
-    if converted.all() or not would_differ.any() or (converted != could_be_swapped).any():
-        return None
+    is_half = bool(not converted[known].all() and (converted == could_be_swapped)[known].all())
+    return converted & known & (dates.str[5:7] != dates.str[8:]) & is_half
+
+
+def _swap_question(name: str, example: str, order: DateOrder) -> Decision:
     return Decision(
         f"In {quoted(name)}, only the dates up to the 12th are true dates, such as "
-        f"{spellings[would_differ].iloc[0]}. A spreadsheet may have swapped their day and month.",
+        f"{example}. A spreadsheet may have swapped their day and month.",
         {"Swap them back": {"dates": "swapped"}, "They are right": {"dates": order}},
         name,
         asks=True,

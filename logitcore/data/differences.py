@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from logitcore.arrays import Ints
+from logitcore.arrays import Flags, Ints
 from logitcore.data.table import Column, Table
 
 
@@ -42,6 +42,10 @@ def _numbered(digests: NDArray[np.uint64]) -> pd.MultiIndex:
     return pd.MultiIndex.from_arrays([digests, pd.Series(digests).groupby(digests).cumcount()])
 
 
+def unmatched(digests: NDArray[np.uint64], others: NDArray[np.uint64]) -> Flags:
+    return ~_numbered(digests).isin(_numbered(others))
+
+
 def differences(old: Table, new: Table) -> Differences:
     shared = [name for name in new.columns if name in old.columns]
     was_held, is_held = row_digests(old, shared), row_digests(new, shared)
@@ -50,8 +54,8 @@ def differences(old: Table, new: Table) -> Differences:
     still = was_held[was] == is_held[now]
     removed = np.delete(np.arange(len(old.rows)), was[still])
     added = np.delete(np.arange(len(new.rows)), now[still])
-    before, after = _numbered(was_held[removed]), _numbered(is_held[added])
-    removed, added = removed[~before.isin(after)], added[~after.isin(before)]
+    before, after = was_held[removed], is_held[added]
+    removed, added = removed[unmatched(before, after)], added[unmatched(after, before)]
     _, was, now = np.intersect1d(old.rows[removed], new.rows[added], return_indices=True)
     return Differences(
         shared, np.delete(removed, was), np.delete(added, now), (removed[was], added[now])

@@ -14,10 +14,11 @@ from logitcore.data.grid import RawColumn, among, matches
 from logitcore.data.numerals import Numerals
 from logitcore.data.options import ColumnReading, Decision
 from logitcore.data.table import Column
-from logitcore.wording import listed, quoted, quoted_list, row_list
+from logitcore.wording import exact, listed, quoted, quoted_list, row_list
 
 _LEVELS_CHECKED = 5_000
 _MOST_SPELLINGS = 50
+_FAR, _APART = 2, 1.2  # beyond which a code gets a question, and a note
 _AS_CATEGORY = {"It is a category": {"kind": "category"}}
 
 
@@ -47,32 +48,35 @@ def about_numbers(column: Column, choices: ColumnReading, rows: Ints) -> Iterato
 
 
 def missing_code_question(source: RawColumn, numbers: Floats, rows: Ints) -> Decision | None:
-    extremes = {np.fmin.reduce(numbers), np.fmax.reduce(numbers)}
-    kin = missing.CODES + missing.WEAK_CODES
-    if source.choices.measured or extremes.isdisjoint(kin):
+    extremes = np.array([np.fmin.reduce(numbers), np.fmax.reduce(numbers)])
+    suspects = extremes[missing.are_codes(extremes) | np.isin(extremes, missing.WEAK_CODES)]
+    if source.choices.measured or not len(suspects):
         return None
-    coded = np.isin(numbers, [*missing.CODES, *extremes.intersection(kin)])
+    coded = missing.are_codes(numbers) | np.isin(numbers, suspects)
     others = numbers[~coded & ~np.isnan(numbers)]
-    codes = [code for code in np.unique(numbers[coded]) if _stands_out(code, others)]
-    if not codes:
+    distances = {code: _times_as_far(code, others) for code in np.unique(numbers[coded])}
+    far = [code for code, times in distances.items() if times > _FAR]
+    sure = [code for code in far if code not in missing.WEAK_CODES]
+    apart = [c for c, times in distances.items() if times > _APART and c not in missing.WEAK_CODES]
+    if not (codes := sorted({*far, *apart})):
         return None
     found = np.isin(numbers, codes)
     spellings = pc.unique(source.cells.filter(found)).to_pylist()
     return Decision(
-        f"{quoted(source.name)} has {listed(f'{code:g}' for code in codes)} in "
+        f"{quoted(source.name)} has {listed(map(exact, codes))} in "
         f"{row_list(rows[found])}, far from its other values. Does that mean “missing”?",
         _as_missing(source.choices, spellings) | {"It was measured": {"measured": True}},
         source.name,
-        asks=not set(codes).issubset(missing.WEAK_CODES),
+        asks=bool(sure),
     )
 
 
-def _stands_out(code: float, others: Floats) -> bool:
-    if not len(others):
-        return False
-    if code == -9:
-        return bool(others.min() >= 0)
-    return bool(np.abs(others).max() < abs(code) / 2 or (code < 0 and others.min() > code / 2))
+def _times_as_far(code: float, others: Floats) -> float:
+    """From zero, as the furthest of the others. A negative code vies only with negative ones."""
+    if not len(others) or (code == -9 and others.min() < 0):
+        return 0
+    furthest = float(-others.min() if code < 0 else np.abs(others).max())
+    return abs(float(code)) / furthest if furthest > 0 else np.inf
 
 
 def about_category(

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel, ValidationError
 
 from logitcore.arrays import Ints
-from logitcore.data.options import Decision, Reading
+from logitcore.data.options import DateOrder, Decision, Reading
 from logitcore.data.table import Column, Table
 from logitcore.errors import Refusal
 
@@ -25,6 +25,7 @@ class _AboutColumn(BaseModel, from_attributes=True):
     is_date: bool
     doubt: str
     origin: str
+    date_order: DateOrder | Literal[""] = ""
 
 
 class _About(BaseModel):

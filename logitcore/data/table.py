@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from logitcore.arrays import Flags, Floats, Ints
-from logitcore.data.options import Decision, Reading
+from logitcore.data.options import DateOrder, Decision, Reading
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Column:
     is_date: bool = False  # a category whose dates are spelt 2021-06-30
     doubt: str = ""  # a question to settle before its numbers or dates can be used
     origin: str = ""  # its name in the file, if it is from there
+    date_order: DateOrder | Literal[""] = ""  # of day and month in the file, if that was settled
 
     @property
     def kind(self) -> Literal["category", "number"]:
@@ -42,6 +43,9 @@ class Column:
         numbers = None if self.numbers is None else self.numbers[kept]
         return replace(self, text=self.text.iloc[kept].reset_index(drop=True), numbers=numbers)
 
+    def holds(self, value: str) -> Flags:
+        return (self.text == value).to_numpy(bool)
+
     def as_category(self) -> "Column":
         if self.numbers is None:
             return self
@@ -50,6 +54,17 @@ class Column:
     @cached_property
     def missing(self) -> Flags:
         return self.text.isna().to_numpy()
+
+    @cached_property
+    def percent_signs(self) -> Flags:
+        return self.text.str.endswith("%", na=False).to_numpy(bool)
+
+    @cached_property
+    def is_percent(self) -> bool:
+        """Whether it shows 16% where it holds 0.16."""
+        return self.numbers is not None and bool(
+            np.isfinite(self.numbers[self.percent_signs]).any()
+        )
 
     @cached_property
     def strays(self) -> Ints:
@@ -82,6 +97,7 @@ class Table:
     decisions: tuple[Decision, ...] = ()
     found: Reading = field(default_factory=Reading)  # the layout, as chosen or detected
     sheets: tuple[str, ...] = ()  # every sheet of the workbook that holds a table
+    row_counts: tuple[int, ...] = ()  # of a table just prepared: at first, and after each step
 
     @property
     def notes(self) -> tuple[str, ...]:

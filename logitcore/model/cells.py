@@ -1,8 +1,10 @@
 """Numbers taken from a table for a model, with refusals that point at the cell at fault."""
 
 import numpy as np
+import pandas as pd
 
 from logitcore.arrays import Flags, Floats
+from logitcore.data.dates import as_days
 from logitcore.data.table import Table
 from logitcore.errors import Control, Refusal
 from logitcore.model.arithmetic import evaluate
@@ -37,6 +39,24 @@ def numbers_in(table: Table, name: str, control: Control) -> Floats:
     return column.numbers
 
 
+def days_in(table: Table, name: str) -> "pd.Series[pd.Timestamp]":
+    column = table.columns[name]
+    if column.doubt:
+        raise Refusal(f"{column.doubt} {ANSWER}", "file")
+    return all_dates(table, name, as_days(column.text))
+
+
+def all_dates(
+    table: Table, name: str, dates: "pd.Series[pd.Timestamp]"
+) -> "pd.Series[pd.Timestamp]":
+    """`dates`, if each cell of the column that is not missing gave one."""
+    column = table.columns[name]
+    if (odd := dates.isna().to_numpy() & ~column.missing).any():
+        cell, row = quoted(column.text.iloc[odd.argmax()]), table.rows[odd.argmax()]
+        raise Refusal(f"{cell} in row {row} is not a date. Replace it first.", "file")
+    return dates
+
+
 def computed(table: Table, expression: Expression, kept: Flags, control: Control) -> Floats:
     """The expression on every row of the table; refused if it is undefined on a row in use."""
     numbers = {name: numbers_in(table, name, control) for name in columns_in(expression)}
@@ -62,8 +82,10 @@ def _advice(expression: Expression) -> str:
         if isinstance(part, Call) and part.function.startswith("log"):
             inside = part.operands[0]
             return (
-                "Only numbers above zero have a log. Use the values as they are, "
-                f"or add a constant first, as in log({inside} + 1)."
+                "Only numbers above zero have a log. If these rows are controls with no dose, "
+                f"leave them out: on the data's Prepare tab, keep the rows where {inside} > 0. "
+                "Otherwise use the values as they are, or add a constant, as in "
+                f"{part.function}({inside} + 1), though the results then depend on the constant."
             )
         if isinstance(part, Call) and part.function == "sqrt":
             return "Negative numbers have no square root. Use the values as they are."

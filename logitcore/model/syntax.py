@@ -20,6 +20,17 @@ _RESERVED = {
     *("if", "else", "for", "in", "while", "repeat", "function", "next", "break"),
     *("TRUE", "FALSE", "NULL", "NA", "Inf", "NaN", "."),
 }
+TERMINALS = rf"""
+    COMPARE.2: "<=" | ">=" | "==" | "!=" | "<" | ">"
+    SIGN: "+" | "-"
+    TIMES: "*" | "/"
+    IN: "%in%"
+    POWER: "^"
+    NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
+    NAME: /{_PLAIN_NAME}/
+    QUOTED: /`(\\.|[^`\\])+`/s
+    %ignore /\s+/
+"""
 _GRAMMAR = rf"""
     formula: [grouped] "~" [grouped]
     ?grouped: comparison | grouped BAR comparison -> binary
@@ -38,16 +49,8 @@ _GRAMMAR = rf"""
     ?argument: grouped | NAME "=" grouped -> named
 
     BAR: "||" | "|"
-    COMPARE.2: "<=" | ">=" | "==" | "!=" | "<" | ">"
-    SIGN: "+" | "-"
-    TIMES: "*" | "/"
-    IN: "%in%"
     COLON: ":"
-    POWER: "^"
-    NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
-    NAME: /{_PLAIN_NAME}/
-    QUOTED: /`(\\.|[^`\\])+`/s
-    %ignore /\s+/
+    {TERMINALS}
 """
 
 
@@ -82,6 +85,16 @@ class Keyword:
 
 
 @dataclass(frozen=True)
+class Text:
+    """A level or a date, which a preparation step can hold and a formula cannot."""
+
+    value: str
+
+    def __str__(self) -> str:
+        return '"' + re.sub(r'(["\\])', r"\\\1", self.value) + '"'
+
+
+@dataclass(frozen=True)
 class Operation:
     """Operands in order, joined by `operators`. A sign has one operand and one operator."""
 
@@ -109,7 +122,7 @@ class Call:
         return f"{self.function}({', '.join(f'{n} = {x}' if n else str(x) for n, x in pairs)})"
 
 
-Expression = Number | Name | Keyword | Operation | Call
+Expression = Number | Name | Keyword | Text | Operation | Call
 
 
 def walk(expression: Expression) -> Iterator[Expression]:
@@ -142,7 +155,7 @@ def _unescaped(text: str) -> str:
 
 
 @v_args(inline=True)
-class _Builder(Transformer[Token, Any]):
+class Builder(Transformer[Token, Any]):
     def formula(self, *sides: Expression | None) -> tuple[Expression | None, ...]:
         return sides
 
@@ -180,32 +193,40 @@ class _Builder(Transformer[Token, Any]):
 
 @cache
 def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr", start=["formula", "grouped"], transformer=_Builder())
+    return Lark(_GRAMMAR, parser="lalr", start=["formula", "grouped"], transformer=Builder())
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"A formula can have at most {MAX_LENGTH:,} characters.", "formula")
+
+
+def stops_early(error: UnexpectedInput) -> bool:
+    return getattr(getattr(error, "token", None), "type", "") == "$END"
 
 
 def _parse(text: str, start: str) -> Any:
-    if len(text) > MAX_LENGTH:
-        raise Refusal(f"A formula can have at most {MAX_LENGTH:,} characters.", "formula")
+    check_length(text)
     try:
         parsed: Any = _parser().parse(text, start)
     except UnexpectedInput as error:
         raise Refusal(_syntax_message(text, start, error), "formula") from None
     for side in filter(None, parsed if start == "formula" else [parsed]):
-        _check_depth(side, 0)
+        check_depth(side, 0)
     return parsed
 
 
-def _check_depth(expression: Expression, depth: int) -> None:
+def check_depth(expression: Expression, depth: int) -> None:
     if depth > MAX_DEPTH:
         raise Refusal(f"The formula is nested more than {MAX_DEPTH} deep. Simplify it.", "formula")
     for operand in getattr(expression, "operands", ()):
-        _check_depth(operand, depth + 1)
+        check_depth(operand, depth + 1)
 
 
 def _syntax_message(text: str, start: str, error: UnexpectedInput) -> str:
     if start == "formula" and "~" not in text:
         return "A formula needs a ~ between the outcome and the predictors, as in survived ~ size."
-    if getattr(getattr(error, "token", None), "type", "") == "$END":
+    if stops_early(error):
         return "The formula stops early. Finish its last term and close every bracket."
     rest = text[error.pos_in_stream :].strip()[:25]
     if rest.startswith(("'", '"')):

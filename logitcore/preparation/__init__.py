@@ -1,5 +1,5 @@
 """Recorded steps from the table as read to the table that is modelled."""
 
-from logitcore.preparation.applying import prepare, prepare_new_rows
+from logitcore.preparation.applying import prepare
 
-__all__ = ["prepare", "prepare_new_rows"]
+__all__ = ["prepare"]

@@ -1,16 +1,24 @@
 """Steps applied in order, with a refusal that names the one at fault."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from logitcore.data import limits
 from logitcore.data.table import Table
 from logitcore.errors import Refusal
 from logitcore.model.arithmetic import require_column
+from logitcore.model.syntax import Number
 from logitcore.preparation.columns import changed_column
-from logitcore.preparation.describing import column_made, columns_used, describe_step, values_named
+from logitcore.preparation.describing import columns_used, describe_step, values_named
+from logitcore.preparation.expressions import check_expression
+from logitcore.preparation.grammar import Percentage, parse_step, written_number
+from logitcore.preparation.percentages import check_scale
 from logitcore.preparation.rows import changed_rows
 from logitcore.preparation.steps import (
+    Bin,
     ColumnStep,
+    Compute,
+    Filter,
     Rename,
     Reorder,
     Replace,
@@ -23,43 +31,43 @@ from logitcore.wording import quoted_list
 
 
 def prepare(table: Table, steps: Steps) -> Table:
+    prepared, counts = table, [len(table.rows)]
+    for _, _, prepared in stages(table, steps):
+        counts.append(len(prepared.rows))
+    return replace(prepared, row_counts=tuple(counts))
+
+
+def stages(table: Table, steps: Steps) -> Iterator[tuple[Table, Step, Table]]:
+    """Each step, between the table that it takes and the table that it gives."""
     for place, step in enumerate(steps, 1):
         try:
-            _require_values(table, step)
-            table = _apply(table, step)
+            _check(table, step)
+            before, table = table, _apply(table, step)
         except Refusal as refusal:
             message = f"Step {place} ({describe_step(step)}) cannot be done. {refusal.message}"
             raise Refusal(message, "file") from None
-    return table
+        yield before, step, table
 
 
-def prepare_new_rows(table: Table, steps: Steps) -> Table:
-    """Rows to predict keep their number, and may have been prepared already, or lack columns that
-    the model does not use. So a step is passed over where its result is there or its input is not.
-    """
-    for step in steps:
-        is_done = column_made(step) in table.columns
-        if (
-            isinstance(step, ColumnStep)
-            and not is_done
-            and columns_used(step) <= set(table.columns)
-        ):
-            table = _apply(table, step)
-    return table
-
-
-def _require_values(table: Table, step: Step) -> None:
-    """Or a step would quietly stop working when a corrected file spells a value another way."""
+def _check(table: Table, step: Step) -> None:
+    if isinstance(step, Compute | Filter):
+        text = step.condition if isinstance(step, Filter) else step.expression
+        check_expression(parse_step(text), table)
+    for name in columns_used(step):
+        require_column(name, table.columns)
+    if isinstance(step, Bin):
+        for edge in step.breaks:
+            check_scale(table.columns[step.column], (Percentage if step.percent else Number)(edge))
     if isinstance(step, ValueStep):
-        require_column(step.column, table.columns)
+        # Or a step would quietly stop working when a corrected file spells a value another way.
         present = set(table.columns[step.column].text.dropna().unique())
         if absent := [value for value in values_named(step) if value not in present]:
             raise Refusal(f"{step.column} has no {quoted_list(absent, 'or')} here.", "file")
+    if isinstance(step, Replace) and (number := written_number(step.to)):
+        check_scale(table.columns[step.column], number)
 
 
 def _apply(table: Table, step: Step) -> Table:
-    for name in columns_used(step):
-        require_column(name, table.columns)
     if not isinstance(step, ColumnStep):
         return changed_rows(table, step)
     column = changed_column(table, step)

@@ -9,14 +9,14 @@ import pyarrow as pa
 
 from logitcore.arrays import Floats
 from logitcore.data import missing
-from logitcore.data.dates import ISO
-from logitcore.data.grid import TEXT, among, blanked, matches
+from logitcore.data.grid import TEXT, blanked, matches
 from logitcore.data.numerals import Numerals, plain_numbers
 from logitcore.data.table import Column, Table
 from logitcore.errors import Refusal
-from logitcore.model.arithmetic import check_arithmetic, evaluate
-from logitcore.model.cells import ANSWER, numbers_in
-from logitcore.model.syntax import columns_in, parse_expression
+from logitcore.model.cells import all_dates, days_in, numbers_in
+from logitcore.preparation.describing import written_breaks
+from logitcore.preparation.expressions import values_of
+from logitcore.preparation.grammar import parse_step
 from logitcore.preparation.steps import (
     Bin,
     ColumnStep,
@@ -35,7 +35,7 @@ SERIALS = (61, 110_000)  # from March 1900, before which spreadsheets count a da
 
 def changed_column(table: Table, step: ColumnStep) -> Column:
     if isinstance(step, Compute):
-        return number_column(step.name, values_of(table, step.expression))
+        return number_column(step.name, values_of(parse_step(step.expression), table))
     column = table.columns[step.column]
     match step:
         case Retype():
@@ -50,15 +50,8 @@ def changed_column(table: Table, step: ColumnStep) -> Column:
         case Bin():
             return _binned(numbers_in(table, step.column, "file"), step)
         case DatePart():
-            dates = _dates(table, column, step.source)
+            dates = _dates(table, column.name, step.source)
             return number_column(step.name, getattr(dates.dt, step.part).to_numpy(float))
-
-
-def values_of(table: Table, text: str) -> Floats:
-    expression = parse_expression(text)
-    check_arithmetic(expression, table.columns)
-    numbers = {name: numbers_in(table, name, "file") for name in columns_in(expression)}
-    return evaluate(expression, numbers).astype(float)
 
 
 def number_column(name: str, values: Floats) -> Column:
@@ -80,7 +73,9 @@ def _as_numbers(table: Table, column: Column) -> Column:
     # Decimal marks, percentages and codes such as -999 are for the reader to ask about.
     marked = numerals.are_numbers & ~matches(numerals.cells, r"[-+\d.eE]+")
     marked |= numerals.either_way & (table.found.separator == ";")
-    marked |= among(numerals.cells, [f"{code:g}" for code in missing.CODES])
+    text = blanked(numerals.cells, marked | ~numerals.fits["."])
+    numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    marked |= missing.are_codes(numbers) & np.isfinite(numbers)
     if marked.any():
         example = quoted(column.text.iloc[marked.argmax()])
         raise Refusal(
@@ -88,8 +83,6 @@ def _as_numbers(table: Table, column: Column) -> Column:
             f"{column.name} is read from the file.",
             "file",
         )
-    text = blanked(numerals.cells, ~numerals.fits["."])
-    numbers = text.cast(pa.float64()).to_numpy(zero_copy_only=False)
     known = np.isfinite(numbers)
     return Column(
         column.name,
@@ -105,7 +98,7 @@ def _replaced(column: Column, step: Replace) -> Column:
     if column.numbers is None:
         order = (step.to if level in step.values else level for level in column.order)
         return replace(column, text=text, order=tuple(dict.fromkeys(filter(None, order))))
-    value = plain_numbers(pa.array([step.to or None], TEXT))
+    value = plain_numbers(pa.array([step.to.replace("%", "e-2") or None], TEXT))
     if value is None:
         raise Refusal(
             f"{quoted(step.to)} is not a number. Write it with a decimal point, "
@@ -115,8 +108,8 @@ def _replaced(column: Column, step: Replace) -> Column:
     return replace(column, text=text, numbers=np.where(chosen, value, column.numbers))
 
 
-def bin_names(breaks: tuple[float, ...]) -> tuple[str, ...]:
-    edges = [exact(edge) for edge in breaks]
+def bin_names(step: Bin) -> tuple[str, ...]:
+    edges = written_breaks(step)
     inner = (f"{low} to under {high}" for low, high in pairwise(edges))
     return f"under {edges[0]}", *inner, f"{edges[-1]} or more"
 
@@ -124,21 +117,14 @@ def bin_names(breaks: tuple[float, ...]) -> tuple[str, ...]:
 def _binned(numbers: Floats, step: Bin) -> Column:
     if any(exact(low) == exact(high) or low > high for low, high in pairwise(step.breaks)):
         raise Refusal("Each break must be larger than the one before.", "file")
-    names = bin_names(step.breaks)
+    names = bin_names(step)
     codes = pa.array(np.searchsorted(step.breaks, numbers, "right"), mask=np.isnan(numbers))
     return Column(step.name, pd.Series(pa.array(names, TEXT).take(codes), dtype="str"), None, names)
 
 
-def _dates(table: Table, column: Column, source: str) -> "pd.Series[pd.Timestamp]":
-    if source == "serial":
-        days = pd.Series(numbers_in(table, column.name, "file")) // 1
-        dates = pd.to_datetime(days.where(days.between(*SERIALS)), unit="D", origin=SERIAL_ORIGIN)
-    elif column.doubt:
-        raise Refusal(f"{column.doubt} {ANSWER}", "file")
-    else:
-        days_spelt = column.text.str.extract(f"^({ISO})(?:$|[ T])", expand=False)
-        dates = pd.to_datetime(days_spelt, format="%Y-%m-%d", errors="coerce")
-    if (odd := dates.isna().to_numpy() & ~column.missing).any():
-        cell, row = quoted(column.text.iloc[odd.argmax()]), table.rows[odd.argmax()]
-        raise Refusal(f"{cell} in row {row} is not a date. Replace it first.", "file")
-    return dates
+def _dates(table: Table, name: str, source: str) -> "pd.Series[pd.Timestamp]":
+    if source != "serial":
+        return days_in(table, name)
+    days = pd.Series(numbers_in(table, name, "file")) // 1
+    dates = pd.to_datetime(days.where(days.between(*SERIALS)), unit="D", origin=SERIAL_ORIGIN)
+    return all_dates(table, name, dates)

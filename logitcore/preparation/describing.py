@@ -1,11 +1,15 @@
 """What a step does, in words, and the columns that it needs."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+
 import numpy as np
 
-from logitcore.model.syntax import columns_in, label, parse_expression
+from logitcore.model.syntax import columns_in, label
 from logitcore.preparation import steps
+from logitcore.preparation.grammar import Percentage, parse_step
 from logitcore.preparation.steps import Step
-from logitcore.wording import exact, listed, quoted, quoted_list, row_list
+from logitcore.wording import counted, exact, listed, quoted, quoted_list, row_list
 
 
 def describe_step(step: Step) -> str:
@@ -25,7 +29,7 @@ def describe_step(step: Step) -> str:
         case steps.Compute():
             return f"compute {step.name} as {label(step.expression)}"
         case steps.Bin():
-            return f"bin {step.column} at {listed(map(exact, step.breaks), 12)} into {step.name}"
+            return f"bin {step.column} at {listed(written_breaks(step), 12)} into {step.name}"
         case steps.DatePart():
             return f"take the {step.part.replace('_', ' ')} of {step.column} as {step.name}"
 
@@ -43,10 +47,26 @@ def _row_step(step: steps.RowStep) -> str:
             return f"pool {alike}, counting those where {step.column} is {quoted(step.event)}"
 
 
+def written_breaks(step: steps.Bin) -> list[str]:
+    return [str(Percentage(edge)) if step.percent else exact(edge) for edge in step.breaks]
+
+
+def rows_lost(every_step: steps.Steps, row_counts: Sequence[int]) -> list[str]:
+    """What each step did to the number of rows, where it could change it and that is known."""
+    said = [""] * len(every_step)
+    for place, (step, (had, has)) in enumerate(zip(every_step, pairwise(row_counts), strict=False)):
+        if isinstance(step, steps.Pool):
+            said[place] = f"turned {counted(had, 'row')} into {has:,}"
+        elif isinstance(step, steps.RowStep):
+            lost = f"{had - has:,}" if had > has else "none"
+            said[place] = f"removed {lost} of {counted(had, 'row')}"
+    return said
+
+
 def columns_used(step: Step) -> set[str]:
     match step:
         case steps.Compute(expression=text) | steps.Filter(condition=text):
-            return set(columns_in(parse_expression(text)))
+            return set(columns_in(parse_step(text)))
         case steps.DropRows():
             return set()
         case steps.Pool():

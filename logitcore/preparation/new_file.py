@@ -1,20 +1,20 @@
 """A file of rows to predict, read and prepared as the fitted table's file was."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
 from logitcore.data import limits
-from logitcore.data.conforming import conformed
 from logitcore.data.grid import Grid
 from logitcore.data.levels import tidied
 from logitcore.data.options import Reading
 from logitcore.data.reading import read_grid, read_table
 from logitcore.data.table import Table
-from logitcore.preparation.applying import prepare_new_rows
 from logitcore.preparation.describing import column_made
-from logitcore.preparation.steps import Bin, Compute, Retype, Step, Steps
+from logitcore.preparation.replaying import Form, Replay
+from logitcore.preparation.steps import Steps
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,21 +24,29 @@ class NewFile:
     table: Table
 
 
-def read_new_file(raw: bytes, like: Table, reading: Reading, steps: Steps = ()) -> NewFile:
+def read_new_file(
+    raw: bytes,
+    like: Table,
+    reading: Reading,
+    steps: Steps = (),
+    form: Form = "",
+    needed: Collection[str] | None = None,
+) -> NewFile:
     """`like` is the original as it was read. It settles what a few rows could not."""
+    replay = Replay(like, steps)
     reading = reading.for_another_file().replace(keep_rows=True)
     for name, column in like.columns.items():
-        if not column.is_date:
-            reading = reading.changed(name, {"kind": column.kind})
+        reading = reading.changed(name, {"kind": column.kind})
+    for name, column in {**replay.prepared.columns, **like.columns}.items():
+        if column.is_date:  # these are read as they are conformed
+            reading = reading.changed(name, {"dates": "text"})
     grid = read_grid(raw, reading, [])
     known = {name.lower() for name in [*like.columns, *map(column_made, steps)]}
     top = grid.occupied[: limits.HEAD_ROWS]
     matches = [sum(bool(c) and tidied(c).lower() in known for c in row) for row in grid.rows(top)]
     if any(matches) and like.found.name_rows == 1:
         reading = reading.replace(first_row=top[matches.index(max(matches))] + 1, name_rows=1)
-    table: Table = conformed(read_table(raw, reading), like)
-    for step in steps:
-        table = _after(table, step)
+    table = replay.on(read_table(raw, reading), form, needed)
     names_at = table.found.first_row + (table.found.name_rows or 1) - 2
     return NewFile(grid, names_at, _with_blank_rows(table, names_at + 2))
 
@@ -56,13 +64,3 @@ def _with_blank_rows(table: Table, first: int) -> Table:
         for name, column in table.columns.items()
     }
     return replace(table, columns=columns, rows=rows)
-
-
-def _after(table: Table, step: Step) -> Table:
-    """A stray such as "<0.5" costs its own row a computed value, and spoils no other."""
-    if not isinstance(step, Compute | Bin):
-        return prepare_new_rows(table, (step,))
-    numeric = (name for name, column in table.columns.items() if len(column.strays))
-    blanking = tuple(Retype(column=name, to="number") for name in numeric)
-    made = prepare_new_rows(table, (*blanking, step))
-    return replace(table, columns={**made.columns, **table.columns})

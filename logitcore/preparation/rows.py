@@ -7,12 +7,13 @@ import numpy as np
 from logitcore.arrays import Flags
 from logitcore.data.table import Table
 from logitcore.errors import Refusal
-from logitcore.model.arithmetic import is_comparison
 from logitcore.model.design import group_rows
 from logitcore.model.outcome import count_outcome
 from logitcore.model.spec import Outcome
-from logitcore.model.syntax import Name, parse_expression
-from logitcore.preparation.columns import number_column, values_of
+from logitcore.model.syntax import Name
+from logitcore.preparation.columns import number_column
+from logitcore.preparation.expressions import is_condition, values_of
+from logitcore.preparation.grammar import parse_step
 from logitcore.preparation.steps import DropRows, DropValues, Filter, Pool, RowStep
 from logitcore.wording import row_list
 
@@ -20,9 +21,9 @@ from logitcore.wording import row_list
 def changed_rows(table: Table, step: RowStep) -> Table:
     match step:
         case Filter():
-            if not is_comparison(parse_expression(step.condition)):
+            if not is_condition(condition := parse_step(step.condition)):
                 raise Refusal("Write a comparison, such as depth < 10.", "file")
-            return _keeping(table, values_of(table, step.condition) == 1)
+            return _keeping(table, values_of(condition, table) == 1)
         case DropValues():
             return _keeping(table, ~table.columns[step.column].text.isin(step.values).to_numpy())
         case DropRows():

@@ -53,7 +53,7 @@ class Filter(Frozen):
     """Keeps the rows in which a comparison is true, and so none in which it is undefined."""
 
     kind: Literal["filter"] = "filter"
-    condition: str  # in R's notation
+    condition: str  # as `grammar` reads it
 
 
 class DropValues(Frozen):
@@ -74,7 +74,7 @@ class Compute(Frozen):
 
     kind: Literal["compute"] = "compute"
     name: NewName
-    expression: str  # in R's notation
+    expression: str  # as `grammar` reads it
 
 
 class Bin(Frozen):
@@ -84,6 +84,7 @@ class Bin(Frozen):
     column: str
     name: NewName
     breaks: tuple[float, ...] = Field(min_length=1, max_length=100)  # ascending
+    percent: bool = False  # the breaks were written so: 0.25 as 25%
 
 
 class DatePart(Frozen):

@@ -21,7 +21,7 @@ from logitcore.wording import counted, row_list
 NOT_ESTIMABLE = "the model has no finite estimate for this combination"
 NOTICES = {
     "blank": "No prediction for {rows}, where a predictor is blank.",
-    "not_a_number": "No prediction for {rows}, where a cell holds no usable number.",
+    "not_a_number": "No prediction for {rows}, where a cell holds no usable value.",
     "undefined": "No prediction for {rows}, where a term is undefined, as the log of zero is.",
     "unseen_level": "No prediction for {rows}, with a level that the model was not fitted to.",
     "not_estimable": f"No prediction for {{rows}}, where {NOT_ESTIMABLE}.",

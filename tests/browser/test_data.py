@@ -107,3 +107,23 @@ def test_pasted_cells_can_be_sorted_explored_corrected_and_rerun(person):
     press(person, "Rerun, and show what changed")
     assert person.rows("changed_cells") == [["21", "found", "0", "1"]]
     expect(page.get_by_role("heading", name="Coefficients before and after")).to_be_visible()
+
+
+def test_new_rows_that_could_be_in_either_form_are_asked_about(person):
+    person.upload("ages.csv", "age,y,n\nadult,1,4\nold,3,4\n")
+    data_page = person.page.url
+    follow(person, "Open the column age")
+    for level, name in (("adult", "middle"), ("old", "adult")):
+        person.page.get_by_role("checkbox", name=level, exact=True).check()
+        person.page.get_by_label("New name").fill(name)
+        press(person, "Merge or rename")
+    person.page.goto(data_page)
+    fit(person, "cbind(y, n - y) ~ age")
+    person.open_tab("Predict")
+    panel = person.page.locator("#new-rows")
+    panel.locator("input[type=file]").set_input_files(
+        {"name": "new.csv", "mimeType": "text/csv", "buffer": b"age\nadult\n"}
+    )
+    for answer, share in (("prepared table", "0.750"), ("original file", "0.250")):
+        person.press(f"As in the {answer}")
+        expect(panel.locator("tbody")).to_contain_text(share)

@@ -116,3 +116,16 @@ def test_doubtful_cells_are_pointed_at(cells, parts):
 
 def test_999_among_its_neighbours_is_just_a_number():
     assert read(table_of(["870", "999", "640"])).notes == ()
+
+
+@pytest.mark.parametrize("code", ["-32768", "65535", "-3.4028235e+38", "-3.4e38", "9.96921e36"])
+def test_a_maps_code_for_no_data_is_asked_about(code):
+    [question] = read(table_of(["12", code, "5"])).decisions
+    assert question.asks
+    assert question.choices["Treat as missing"] == {"missing": [code]}
+
+
+def test_a_code_that_is_apart_but_not_far_gets_a_note():
+    [note] = read(table_of(["510", "9999", "5200"])).decisions
+    assert "9999 in row 3" in note.text
+    assert not note.asks

@@ -1,4 +1,6 @@
+import contextlib
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,7 +11,10 @@ from hypothesis import strategies as st
 from logitcore.data.storage import dump_table, load_table
 from logitcore.errors import Refusal
 from logitcore.model.formula import read_formula
-from logitcore.preparation import prepare, prepare_new_rows
+from logitcore.preparation import prepare
+from logitcore.preparation.describing import rows_lost
+from logitcore.preparation.grammar import parse_step
+from logitcore.preparation.replaying import Replay
 from logitcore.preparation.steps import STEPS
 from logitcore.sections.context import Context
 from tests.data.helpers import read, values
@@ -70,6 +75,132 @@ def test_rows_that_stay_keep_their_numbers(step, rows):
     table = prepared(step)
     assert table.rows.tolist() == rows
     assert values(table)["site"] == [["bog", "fen", "wood", "bog"][row - 2] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("typed", "rows"),
+    [
+        ('site == "bog"', [2, 5]),
+        ("site = 'bog'", [2, 5]),
+        ("“bog” != site", [3, 4]),
+        ('site %in% c("fen", "wood")', [3, 4]),
+        ("count > 0 & plot > 3", [3]),
+        ("count > 0 AND plot > 3 or count == 0", [2, 3]),
+        ('count > 5 | site == "wood"', [4, 5]),  # in R, NA | TRUE is TRUE
+        ("!(count > 0 & plot > 3)", [2, 4, 5]),  # and NA & FALSE is FALSE
+        ("!count %in% c(0, 12)", [3, 4]),
+        ("is.na(day) | !is.na(count) & count > 5", [4, 5]),
+        ("day > 2023-12-31", [2]),
+        ('day <= "2023-12-31"', [3, 5]),
+        ("2021-1-1 == day", [5]),
+    ],
+)
+def test_a_filter_takes_levels_dates_and_several_conditions(typed, rows):
+    assert prepared(("filter", {"condition": str(parse_step(typed))})).rows.tolist() == rows
+
+
+@pytest.mark.parametrize(
+    ("condition", "cause"),
+    [
+        ('site == "Bog"', "no “Bog” here. Its levels are “bog”"),
+        ("site == bog", 'Quote the level, as in site == "bog"'),
+        ('site > "bog"', "use == or !="),
+        ('site == "bog" | "fen"', "Write each one in full"),
+        ("day > 01/06/2022", "written year first"),
+        ("day > 2022", "written year first"),
+        ("day > 2022-02-30", "written year first"),
+        ("count > 2022-06-01", "is no number"),
+        ("1 < count < 5", "join conditions with &"),
+        ("count < 90%", "would count as 0.9"),
+    ],
+)
+def test_a_filter_that_cannot_be_meant_says_how_to_write_it(condition, cause):
+    with pytest.raises(Refusal, match=re.escape(cause)):
+        prepared(("filter", {"condition": condition}))
+
+
+PIECES = ["site", "count", "day", "3", "5%", '"bog"', "2022-06-01", "TRUE"]
+CONDITIONS = st.recursive(
+    st.sampled_from(PIECES),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [f"{{}} {sign} {{}}" for sign in ("==", "<", "&", "|", "+", "/", "%in%")]
+            + ["({})", "!{}", "-{}", "is.na({})", "log({})", "c({}, {})"]
+        ),
+        inner,
+        inner,
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=400)
+@given(CONDITIONS)
+def test_any_expression_is_refused_or_gives_a_value_for_each_row(text):
+    with contextlib.suppress(Refusal):
+        assert parse_step(str(parse_step(text))) == parse_step(text)
+        assert prepared(new("compute", expression=text)).columns["new"].numbers.shape == (4,)
+
+
+COVER = "cover\n0%\n16%\n57%\n90%\n95%\n"
+
+
+@pytest.mark.parametrize(
+    ("step", "name", "expected"),
+    [
+        (("filter", {"condition": "cover < 90%"}), "cover", [0, 0.16, 0.57]),
+        (("filter", {"condition": "cover == 57 % | cover == 0"}), "cover", [0, 0.57]),
+        (("filter", {"condition": "100 * cover > 60"}), "cover", [0.9, 0.95]),
+        (new("compute", expression="100% - cover"), "new", [1, 0.84, 0.43, 0.1, 0.05]),
+        (
+            new("bin", column="cover", breaks=[0.57], percent=True),
+            "new",
+            ["under 57%"] * 2 + ["57% or more"] * 3,
+        ),
+        (
+            ("replace", {"column": "cover", "values": ["0%"], "to": "2.5%"}),
+            "cover",
+            [0.025, 0.16, 0.57, 0.9, 0.95],
+        ),
+    ],
+)
+def test_steps_take_percentages(step, name, expected):
+    assert values(prepare(read(COVER), steps(step)))[name] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("step", "advice"),
+    [
+        (("filter", {"condition": "cover < 90"}), "Write 90%."),
+        (("filter", {"condition": "cover > 0.5"}), "Write 0.5% or 50%."),
+        (("filter", {"condition": "cover %in% c(16, 57)"}), "Write 16%."),
+        (("filter", {"condition": "(cover + cover) / 2 < 90"}), "Write 90%."),
+        (new("compute", expression="100 - cover"), "Write 100%."),
+        (new("compute", expression="log(cover + 1)"), "Write 1% or 100%."),
+        (new("compute", expression="cover / 100"), "Leave out the / 100."),
+        (new("bin", column="cover", breaks=[25, 50]), "Write 25%."),
+        (("replace", {"column": "cover", "values": ["0%"], "to": "2.5"}), "Write 2.5%."),
+    ],
+)
+def test_a_bare_number_beside_percentages_is_refused(step, advice):
+    with pytest.raises(Refusal, match=re.escape(advice)):
+        prepare(read(COVER), steps(step))
+
+
+def test_each_step_on_rows_counts_them():
+    given = steps(
+        ("filter", {"condition": "plot > 0"}),
+        new("compute", expression="count > 0"),
+        ("filter", {"condition": "count >= 0"}),
+        ("pool", {"column": "new", "event": "1", "by": ["site"]}),
+    )
+    assert rows_lost(given, prepare(read(TABLE), given).row_counts) == [
+        "removed none of 4 rows",
+        "",
+        "removed 1 of 4 rows",
+        "turned 3 rows into 2",
+    ]
 
 
 def test_levels_keep_the_order_that_they_are_given():
@@ -134,13 +265,13 @@ def test_a_code_for_missing_never_becomes_a_measurement_unasked():
 
 def test_new_rows_take_the_steps_that_they_can_and_need():
     given = steps(
-        ("drop_values", {"column": "site", "values": ["bog"]}),
+        ("drop_values", {"column": "site", "values": ["wood"]}),
         ("rename", {"column": "site", "name": "habitat"}),
         ("replace", {"column": "habitat", "values": ["bog"], "to": "wet"}),
         new("compute", expression="count > 0"),
     )
     for header in ("site", "habitat"):
-        table = prepare_new_rows(read(f"{header},plot\nbog,1\nfen,2\n"), given)
+        table = Replay(read(TABLE), given).on(read(f"{header},plot\nbog,1\nfen,2\n"))
         assert values(table) == {"habitat": ["wet", "fen"], "plot": [1, 2]}
 
 

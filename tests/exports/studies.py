@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pandas as pd
 
@@ -47,7 +48,8 @@ def study_of(
         spec = with_rivals(spec, models)
     chosen = [section for section in SECTIONS if section.name in sections or not sections]
     document = compute(Context(prepared, spec, accepted, accept_automatic=True), chosen)
-    return Study(title, "table.csv", lambda: raw, lambda: table, spec, document, reading, steps)
+    study = Study(title, "table.csv", lambda: raw, lambda: table, spec, document, reading, steps)
+    return replace(study, row_counts=prepared.row_counts)
 
 
 INJECTION = '"); file.create("ran"); ("'
@@ -118,7 +120,7 @@ TIDYING = [
     step("drop_values", column="fate", values=["lost"]),
     step("filter", condition="depth - 1 > -0.6"),
     step("compute", name="log count", expression="log(count)"),
-    step("compute", name="dense", expression="cover > 0.5"),
+    step("compute", name="dense", expression="cover > 50%"),
     step("bin", column="depth", name="zone", breaks=[2.5, 6]),
     step("date_part", column="date", name="year", part="year"),
     step("date_part", column="date", name="day", part="day_of_year"),

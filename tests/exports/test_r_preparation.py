@@ -36,7 +36,16 @@ POOLING = [
     step("pool", column="alive", event="1", by=["plot", "Site", "count"]),
 ]
 POOLED = "cbind(successes, trials - successes) ~ "
+CONDITIONS = [
+    step("filter", condition='Site != "marsh" & (count > 0 | cover >= 57%)'),
+    step("filter", condition='date > "2019-03-15" & !plot %in% c(2, -1) | is.na(alive)'),
+    step("compute", name="wet", expression='Site %in% c("bog", "Zone 1")'),
+    step("compute", name="late", expression='"2021-06-20" <= date & !is.na(Site)'),
+    step("compute", name="bare", expression='(100% - cover) * (fate == "dead")'),
+    step("bin", column="cover", name="shade", breaks=[0.29, 0.57], percent=True),
+]
 PREPARED = {
+    "conditions": (CONDITIONS, "alive ~ wet + late + bare + shade", {}),
     "binomial": (
         TIDYING,
         "fate ~ `site type` + `log count` + dense + zone + year + day + month + grade",
@@ -54,7 +63,7 @@ def test_r_repeats_every_kind_of_step_from_either_source_of_data(tmp_path):
         write_script(study, tmp_path / f"{name}{from_file}", from_file): study
         for name, (steps, formula, options) in PREPARED.items()
         for study in [study_of(field_notes(), formula, steps=steps, sections=SECTIONS, **options)]
-        for from_file in ((False, True) if name in ("binomial", "quasi") else (True,))
+        for from_file in ((False, True) if name in ("binomial", "quasi", "conditions") else (True,))
     }
     run_scripts(*studies)
     for folder, study in studies.items():

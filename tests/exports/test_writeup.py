@@ -70,7 +70,8 @@ def test_labels_units_steps_and_exclusions_are_used_without_the_data():
     assert "The predictor was water depth (m)." in text
     assert "An increase of 2 m in water depth" in text
     assert f"odds ratio {row['estimate']:.2f}, " in text
-    assert "excluded the rows in which fate was “lost”" in text
+    lost = field_notes().count(";lost;")
+    assert f"excluded the rows in which fate was “lost”, which removed {lost} of 400 rows" in text
     assert "dividing water depth into classes at 2.5 and 6" in text
     assert (
         f"{study.prepared.columns['alive'].missing.sum()} rows in which survival was missing"

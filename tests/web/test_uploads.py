@@ -2,6 +2,7 @@
 
 import errno
 import io
+import math
 import re
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from analyses import jobs, library
-from analyses.models import Analysis, Dataset, Version
+from analyses.models import Analysis, Dataset, Upload, Version
 from logitcore.preparation.steps import MAX_STEPS, Filter
 from tests.helpers import TABLES
 
@@ -209,6 +210,58 @@ def test_a_correction_that_was_refused_is_refused_again(raw, cause, owner, lab):
     for _ in range(2):
         assert cause in send(owner, "correct", before.pk, raw)
     assert Dataset.objects.get().current == before.current
+
+
+def test_a_correction_that_ends_at_the_same_row_can_be_confirmed(owner, lab):
+    send(owner, "upload", lab.pk, b"g,x\na,1\nb,2\nc,3\nz,9\n")
+    change(owner, "reread", last_row="4")
+    page = send(owner, "correct", Dataset.objects.get().pk, b"g,x\na,1\nb,2\nc,4\ny,8\nz,9\n")
+    assert "would end with “c, 4”" in page
+    assert "That is right" in page
+    change(owner, "confirm_version")
+    assert Dataset.objects.get().current.load().columns["x"].numbers.tolist() == [1, 2, 4]
+
+
+def test_a_refusal_that_is_no_question_cannot_be_confirmed(owner, lab):
+    send(owner, "upload", lab.pk, TEXT)
+    assert "That is right" not in send(owner, "correct", Dataset.objects.get().pk, b"h,y\na,1\n")
+    assert "are none of this" in change(owner, "confirm_version")
+
+
+def test_a_step_says_how_many_rows_it_removed(owner, lab):
+    send(owner, "upload", lab.pk, b"day,x\n13/05/2022,1\n02/06/2022,2\n21/06/2022,3\n")
+    period = {"column": "day", "first": "2022-06-02", "last": "2022-06-21"}
+    page = change(owner, "add_step", kind="period", back="prepare", **period)
+    assert "That removed 1 of 3 rows." in page
+    assert "<small>Removed 1 of 3 rows</small>" in page
+
+
+def test_a_rerun_that_mends_a_model_does_not_repeat_its_refusal(owner, start):
+    run = start("dose,y,n\n0,0,8\n1,2,8\n10,6,8\n", "cbind(y, n - y) ~ log10(dose)")
+    page = owner.get(run.analysis.get_absolute_url(), follow=True).text
+    assert "keep the rows where dose &gt; 0" in page
+    change(owner, "add_step", kind="filter", condition="dose > 0")
+    page = owner.post(reverse("rerun_one", args=[run.analysis_id]), follow=True).text
+    assert "is undefined" not in page
+    assert f"{2 * math.log(3):.3f}" in page
+
+
+def test_new_rows_in_doubt_are_asked_about_and_can_be_deleted(owner, start, stored_files):
+    run = start("age,y,n\nadult,1,4\nold,3,4\n", "cbind(y, n - y) ~ age")
+    change(owner, "add_step", kind="replace", column="age", value=["adult"], to="middle")
+    change(owner, "add_step", kind="replace", column="age", value=["old"], to="adult")
+    owner.post(reverse("rerun_one", args=[run.analysis_id]))
+    run, files = Analysis.objects.get().latest, set(stored_files())
+    file = SimpleUploadedFile("new.csv", b"age\nadult\n")
+    assert "Which are they?" in owner.post(reverse("new_rows", args=[run.pk]), {"file": file}).text
+    keys = [run.pk, Upload.objects.get(name="new.csv").pk]
+    for form, share in (("original", 0.25), ("prepared", 0.75), ("", 0.75), ("original", 0.25)):
+        owner.post(reverse("predict", args=keys), {"written": form})
+        table = pd.read_csv(io.BytesIO(owner.get(reverse("predicted", args=keys)).getvalue()))
+        assert table.Probability.tolist() == pytest.approx([share])
+    assert "new.csv" not in owner.post(reverse("delete_rows", args=keys)).text
+    owner.post(reverse("delete_rows", args=[run.pk, run.version.upload_id]))
+    assert set(stored_files()) == files
 
 
 def test_a_step_that_waits_to_be_refused_leaves_the_label_of_its_namesake(owner, lab, monkeypatch):

@@ -7,4 +7,6 @@ def predicted_upload(run):
     return run.version.upload_id
 
 
-ARGUMENTS = {("predict", "upload"): predicted_upload, ("predicted", "upload"): predicted_upload}
+ARGUMENTS = {
+    (route, "upload"): predicted_upload for route in ("predict", "predicted", "delete_rows")
+}
