@@ -58,8 +58,8 @@ def rows_lost(every_step: steps.Steps, row_counts: Sequence[int]) -> list[str]:
         if isinstance(step, steps.Pool):
             said[place] = f"turned {counted(had, 'row')} into {has:,}"
         elif isinstance(step, steps.RowStep):
-            lost = f"{had - has:,}" if had > has else "none"
-            said[place] = f"removed {lost} of {counted(had, 'row')}"
+            lost = f"{had - has:,} of {counted(had, 'row')}" if had > has else "no rows"
+            said[place] = f"removed {lost}"
     return said
 
 

@@ -196,7 +196,7 @@ def test_each_step_on_rows_counts_them():
         ("pool", {"column": "new", "event": "1", "by": ["site"]}),
     )
     assert rows_lost(given, prepare(read(TABLE), given).row_counts) == [
-        "removed none of 4 rows",
+        "removed no rows",
         "",
         "removed 1 of 4 rows",
         "turned 3 rows into 2",
