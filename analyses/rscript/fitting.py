@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 
+from analyses.rscript.formulas import right_side, summed
+from analyses.rscript.random_terms import RandomTerm, random_term
+from analyses.rscript.scaling import badly_scaled
 from analyses.rscript.text import comment, snippet, stacked
 from analyses.rscript.variables import Variables
 from logitcore.checks.degeneracy import describe_aliasing, describe_separation
@@ -10,10 +13,7 @@ from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
 from logitcore.fitting.marginal.fit import SINGULAR
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.quadrature import Quadrature
-from logitcore.model.groups import Groups
-from logitcore.model.spec import Spec, Term
-
-RandomTerm = tuple[str, list[str]]  # a term of the formula, and any lines that must come before it
+from logitcore.model.spec import Spec
 
 MAX_POINTS = 100  # lme4 has no finer rule
 CAREFUL_GLMER = (
@@ -62,7 +62,10 @@ def fit_lines(fit: Fit, variables: Variables) -> Iterator[str]:
 def likelihood_lines(fit: Fit, variables: Variables) -> Iterator[str]:
     """These leave the unpenalised `log_likelihood`, and `k`, the number of parameters."""
     if package := package_for(fit):
-        yield from _marginal_model(fit, variables, _random_terms(fit, variables))
+        random = _random_terms(fit, variables)
+        if _is_rescaled(fit) or any(term.spread_line for term in random):
+            yield from _matrix(fit, _fixed(variables))
+        yield from _marginal_model(fit, variables, random)
         yield 'k <- attr(logLik(model), "df")'
         if package == "glmmTMB":
             yield "log_likelihood <- -model$fit$objective"
@@ -82,16 +85,7 @@ def likelihood_lines(fit: Fit, variables: Variables) -> Iterator[str]:
 
 
 def _fixed(variables: Variables) -> str:
-    return _right_side(variables.spec.terms, variables.spec.intercept, variables)
-
-
-def _right_side(terms: tuple[Term, ...], intercept: bool, variables: Variables) -> str:
-    parts = [":".join(variables.terms[text] for text in term) for term in terms]
-    return _summed(parts if intercept else ["0", *parts]) or "1"
-
-
-def _summed(parts: list[str]) -> str:
-    return (" + " if sum(map(len, parts)) < 70 else " +\n    ").join(parts)
+    return right_side(variables.spec.terms, variables.spec.intercept, variables)
 
 
 def _matrix(fit: Fit, fixed: str) -> Iterator[str]:
@@ -142,12 +136,31 @@ def _written_out(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
 
 
 def _random_terms(fit: Fit, variables: Variables) -> list[RandomTerm]:
-    return [_random_term(groups, variables, package_for(fit)) for groups in fit.design.groups]
+    return [random_term(groups, variables, package_for(fit)) for groups in fit.design.groups]
+
+
+def _is_rescaled(fit: Fit) -> bool:
+    return badly_scaled(fit.design.matrix[:, : len(fit.design.recipe.names)])
+
+
+def _formula(variables: Variables, fixed: list[str], random: list[RandomTerm]) -> str:
+    return f"{variables.response} ~ {summed([*fixed, *(term.text for term in random)])}"
 
 
 def _marginal_model(fit: Fit, variables: Variables, random: list[RandomTerm]) -> Iterator[str]:
-    package, link = package_for(fit), fit.link.name
-    yield from (line for _, preparation in random for line in preparation)
+    package, link, fixed = package_for(fit), fit.link.name, [_fixed(variables)]
+    function = "glmer" if package == "lme4" else "glmmTMB"
+    if _is_rescaled(fit):
+        yield comment(
+            f"{function}() loses accuracy when predictors are on very different scales, or far "
+            "from zero as years are. So it is given basis(X) in place of X, which is the same model."
+        )
+        yield "d$.columns <- basis(X)"
+        fixed = ["0", ".columns"]
+        if fit.design.recipe.offsets:
+            yield "d$.shift <- offsets"
+            fixed.append("offset(.shift)")
+    yield from (line for term in random for line in term.preparation)
     family = "binomial" if random else "betabinomial"
     options = [f'family = {family}("{link}"), data = d']
     if package == "lme4":
@@ -156,42 +169,23 @@ def _marginal_model(fit: Fit, variables: Variables, random: list[RandomTerm]) ->
             yield comment(f"lme4 takes at most {MAX_POINTS} points, so the last digits may differ.")
         options += [f"nAGQ = {min(_points(fit), MAX_POINTS)}", "control = careful"]
         yield f"careful <- {CAREFUL_GLMER}"
-    elif fit.whole.basis.redundant.any():
-        options.append('control = glmmTMBControl(rank_check = "adjust")')
-    function = "glmer" if package == "lme4" else "glmmTMB"
-    formula = f"{variables.response} ~ {_summed([_fixed(variables), *(t for t, _ in random)])}"
-    yield f"model <- {stacked(function, [formula, *options])}"
+    yield f"model <- {stacked(function, [_formula(variables, fixed, random), *options])}"
 
 
 def _marginal(fit: Fit, variables: Variables, fixed: str) -> Iterator[str]:
     package, random = package_for(fit), _random_terms(fit, variables)
     part = "" if package == "lme4" else "$cond"
+    yield from _matrix(fit, fixed)
     yield from _marginal_model(fit, variables, random)
     yield "print(summary(model))\n"
-    yield from _matrix(fit, fixed)
-    yield f"b <- na.omit(fixef(model){part})"
-    yield "known <- colnames(X) %in% names(b)"
-    yield f"V <- as.matrix(vcov(model){part})[names(b), names(b), drop = FALSE]\n"
+    yield f"b <- fixef(model){part}\nV <- as.matrix(vcov(model){part})"
+    yield "\n" + snippet("own_units") if _is_rescaled(fit) else "known <- rep(TRUE, ncol(X))\n"
+    if spread_lines := [term.spread_line for term in random if term.spread_line]:
+        yield f"variances <- VarCorr(model){part}"
+        yield from (snippet("own_spreads"), *spread_lines, "")
     for name, columns in (("with_columns", [".columns"]), ("without_columns", [])):
-        parts = ["0", *columns, "offset(.shift)", *(term for term, _ in random)]
-        yield f"{name} <- {variables.response} ~ {_summed(parts)}"
+        yield f"{name} <- {_formula(variables, ['0', *columns, 'offset(.shift)'], random)}"
     # glmmTMB's logLik() is NA where the Hessian is singular, as it can be at a variance of zero.
     deviance = "-2 * as.numeric(logLik(fit))" if package == "lme4" else "2 * fit$fit$objective"
     yield f"deviance_of <- function(fit) {deviance}"
     yield snippet("marginal_deviance")
-
-
-def _random_term(groups: Groups, variables: Variables, package: str) -> RandomTerm:
-    recipe = groups.recipe
-    varying = _right_side(recipe.terms, recipe.intercept, variables)
-    grouping = ":".join(variables.groups[factor] for factor in groups.factors)
-    if groups.correlated or len(recipe.names) == 1:
-        return f"({varying} | {grouping})", []
-    if package == "glmmTMB":
-        return f"diag({varying} | {grouping})", ["# diag() is what || means: no correlations."]
-    name = variables.frame.new_name(f"varying {grouping}")
-    terms = [f"(0 + {name}[, {i + 1}] | {grouping})" for i in range(len(recipe.names))]
-    return _summed(terms), [
-        "# Each effect has a term of its own, because glmer's || keeps a category's correlated.",
-        f"d${name} <- model.matrix(~ {varying}, d)",
-    ]

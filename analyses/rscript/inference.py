@@ -48,9 +48,10 @@ def _coefficients(context: Context) -> Iterator[str]:
         yield f"each <- each[-{places}, , drop = FALSE]  # these have no finite estimate"
     yield "coefficient_table <- estimates(each)"
     yield "print(coefficient_table, digits = 4)\n"
-    own = estimate(fit, coefficient_weights(fit), "wald", 0).value
-    yield "# Logitweb's own estimates, from lowest to highest, to check these against."
-    yield f"reported <- {vector(f'{value:.9g}' for value in np.sort(own[np.isfinite(own)]))}"
+    own = estimate(fit, coefficient_weights(fit), "wald", 0)
+    yield "# Logitweb's own numbers, each from lowest to highest, to check these against."
+    for name, values in (("reported", own.value), ("reported_se", own.se)):
+        yield f"{name} <- {vector(f'{v:.9g}' for v in np.sort(values[np.isfinite(own.value)]))}"
     yield snippet("agreement")
 
 

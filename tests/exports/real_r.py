@@ -34,7 +34,9 @@ for (folder in commandArgs(TRUE)) try({{
   if (inherits(made$model, c("glmmTMB", "merMod"))) {{
     variances <- lme4::VarCorr(made$model)
     if (inherits(made$model, "glmmTMB")) variances <- variances$cond
-    if (length(variances)) made$spreads <- data.frame(sd = sqrt(unlist(lapply(variances, diag))))
+    sd <- sqrt(c(numeric(), unlist(lapply(unname(variances), diag))))
+    own_units <- unlist(mget(ls(made, pattern = "^sd_varying"), made))
+    made$spreads <- data.frame(sd = c(sd[!grepl("^varying", names(sd))], own_units))
   }}
   for (name in intersect({f"c{tuple(TABLES)}"}, ls(made))) {{
     write.csv(made[[name]], paste0(name, ".out"), row.names = FALSE, na = "nan")

@@ -1,9 +1,15 @@
 """The exported script, run in real R, gives Logitweb's numbers."""
 
+import subprocess
+
+import numpy as np
+import pandas as pd
 import pytest
+from scipy.special import expit
 
 from tests.exports.real_r import SECTIONS, assert_same_numbers, run_scripts, write_script
 from tests.exports.studies import study_of
+from tests.servers import program
 
 TRAYS = "cbind(sprouted, sown - sprouted) ~ "
 SEEDLINGS = "cbind(alive, planted - alive) ~ "
@@ -11,6 +17,17 @@ SHARE = {"form": "proportion", "partner": "sown"}
 SEPARATED = "habitat,x,y,n\n" + "".join(
     f"{'abc'[i % 3]},{i * 7 % 11},{(i * 5 % 7) * (i % 3 != 2)},8\n" for i in range(30)
 )
+
+
+def blocks_in_natural_units():
+    random, block = np.random.default_rng(5), np.arange(16).repeat(8)
+    table = pd.DataFrame({"block": [f"B{b}" for b in block], "trt": list("CN") * 64, "n": 25})
+    table["year"], table["rain"] = random.integers((2010, 500), (2023, 2500), (128, 2)).T
+    table["area"] = random.lognormal(10, 1, 128).round()
+    level, by_year, by_rain = random.normal(0, (0.6, 0.12, 0.0004), (16, 3))[block].T
+    eta = level + (0.1 + by_year) * (table.year - 2016) + (0.0005 + by_rain) * (table.rain - 1000)
+    table["k"] = random.binomial(25, expit(eta + random.normal(0, 0.3, 128)))
+    return table.to_csv(index=False)
 
 
 def case(source, formula, **options):
@@ -73,6 +90,21 @@ MARGINAL = {
     ),
     "a profile": case("trays.csv", TRAYS + "1", method="betabinomial", intervals="profile"),
 }
+BLOCKS, COUNTS = blocks_in_natural_units(), "cbind(k, n - k) ~ "
+NATURAL_UNITS = {
+    "quadrature": case(BLOCKS, COUNTS + "trt + area + (1 | block)"),
+    "nested": case(BLOCKS, COUNTS + "trt + year + rain + (1 | block) + (1 | block:trt)"),
+    "beta-binomial": case(BLOCKS, COUNTS + "trt * year + area", method="betabinomial"),
+    "a square and an offset": case(
+        BLOCKS, COUNTS + "year + I(year^2) + offset(log(area) / 9) + (1 | block)", quadrature=1
+    ),
+    "a redundant column": case(BLOCKS, COUNTS + "rain + I(rain / 10) + trt + (1 | block)"),
+    "a random slope": case(BLOCKS, COUNTS + "year + (year | block)", rivals=["year + (1 | block)"]),
+    "a slope with ||": case(BLOCKS, COUNTS + "rain + (rain || block)"),
+    "a slope alone": case(BLOCKS, COUNTS + "trt + (0 + rain | block)"),
+    "a slope under cauchit": case(BLOCKS, COUNTS + "year + (year | block)", link="cauchit"),
+    "|| under cauchit": case(BLOCKS, COUNTS + "rain + (rain || block)", link="cauchit"),
+}
 COMPARED = {
     "common rows": case(
         "plots.csv",
@@ -115,7 +147,9 @@ COMPARED = {
 
 
 @pytest.mark.parametrize(
-    "cases", [PLAIN, MARGINAL, COMPARED], ids=["plain", "marginal", "compared"]
+    "cases",
+    [PLAIN, MARGINAL, NATURAL_UNITS, COMPARED],
+    ids=["plain", "marginal", "natural units", "compared"],
 )
 def test_r_gives_the_same_numbers_with_every_estimator(cases, tmp_path):
     studies = {
@@ -125,3 +159,16 @@ def test_r_gives_the_same_numbers_with_every_estimator(cases, tmp_path):
     run_scripts(*(write_script(study, folder) for folder, study in studies.items()))
     for folder, study in studies.items():
         assert_same_numbers(study, folder)
+
+
+@pytest.mark.parametrize(
+    ("fault", "differing"),
+    [("b <- b * 1.04", "estimates"), ("V <- V * 1.04", "standard errors")],
+)
+def test_the_script_says_which_of_its_numbers_differ(fault, differing, tmp_path):
+    study = study_of("trays.csv", TRAYS + "warmth", sections=SECTIONS, intervals="wald")
+    script = write_script(study, tmp_path) / "analysis.R"
+    script.write_text(script.read_text().replace("each <- diag", f"{fault}\neach <- diag"))
+    said = subprocess.run([program("Rscript"), script], capture_output=True, text=True).stderr
+    assert said.count("differ from") == 1
+    assert f"R's {differing} differ from Logitweb's" in said
