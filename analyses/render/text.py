@@ -43,6 +43,8 @@ def _block(block: Block) -> str:
             return ""
         case Headline():
             return _paragraphs(block.text, block.detail)
+        case Notice(id="verdict"):  # it words its own gravity
+            return _paragraphs(block.text)
         case Notice():
             return _paragraphs(f"{block.level.capitalize()}: {block.text}")
         case Offer():

@@ -13,12 +13,13 @@ from logitcore.fitting.marginal.betabinomial import BetaBinomialFit
 from logitcore.fitting.marginal.fit import SINGULAR
 from logitcore.fitting.marginal.mixed import MixedFit
 from logitcore.fitting.marginal.quadrature import Quadrature
-from logitcore.model.spec import Spec
+from logitcore.model.spec import Spec, View
 
 MAX_POINTS = 100  # lme4 has no finer rule
-CAREFUL_GLMER = (
-    'glmerControl("bobyqa", calc.derivs = TRUE, tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5))'
-)
+CAREFUL_GLMER = """glmerControl(
+  "bobyqa", calc.derivs = TRUE, tolPwrss = 1e-12, optCtrl = list(maxfun = 1e5),
+  check.scaleX = "ignore"  # it takes the constant column of basis() for a tiny predictor
+)"""
 
 
 def package_for(fit: Fit) -> str:
@@ -45,11 +46,11 @@ def fit_lines(fit: Fit, variables: Variables) -> Iterator[str]:
     """These leave `b`, its covariance `V`, the model matrix `X` and `lowest_deviance()`."""
     yield comment(f"{fit.family} model with a {fit.link.name} link, fitted by {fit.method}.")
     if fit.separated.any():
-        yield comment(describe_separation(fit))
+        yield comment(describe_separation(fit, View()))
     if fit.has_infinite_estimates:
         yield comment("R prints huge numbers for those estimates. The tables below leave them out.")
     if fit.whole.basis.redundant.any():
-        yield comment(describe_aliasing(fit))
+        yield comment(describe_aliasing(fit, View()))
     fixed = _fixed(variables)
     if package_for(fit):
         yield from _marginal(fit, variables, fixed)
@@ -140,7 +141,9 @@ def _random_terms(fit: Fit, variables: Variables) -> list[RandomTerm]:
 
 
 def _is_rescaled(fit: Fit) -> bool:
-    return badly_scaled(fit.design.matrix[:, : len(fit.design.recipe.names)])
+    recipe = fit.design.recipe
+    columns = fit.design.matrix[:, : len(recipe.names)]
+    return bool(recipe.offsets and recipe.names) or badly_scaled(columns)
 
 
 def _formula(variables: Variables, fixed: list[str], random: list[RandomTerm]) -> str:
@@ -153,12 +156,12 @@ def _marginal_model(fit: Fit, variables: Variables, random: list[RandomTerm]) ->
     if _is_rescaled(fit):
         yield comment(
             f"{function}() loses accuracy when predictors are on very different scales, or far "
-            "from zero as years are. So it is given basis(X) in place of X, which is the same model."
+            "from zero as years are. So it gets basis(X) in place of X, which is the same model."
         )
         yield "d$.columns <- basis(X)"
         fixed = ["0", ".columns"]
         if fit.design.recipe.offsets:
-            yield "d$.shift <- offsets"
+            yield "d$.shift <- qr.resid(qr(d$.columns), offsets)  # the columns take up the rest"
             fixed.append("offset(.shift)")
     yield from (line for term in random for line in term.preparation)
     family = "binomial" if random else "betabinomial"

@@ -1,8 +1,8 @@
 """What the script's data frame, `d`, holds at the line being written."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,7 +10,6 @@ import pandas as pd
 from analyses.rscript.text import call, string, symbol, vector
 from logitcore.data.table import Column, Table
 from logitcore.model.spec import EACH_ROW
-from logitcore.model.syntax import Call, Expression, Name, Operation
 
 ROW = EACH_ROW  # the column of spreadsheet row numbers; no symbol starts with a dot
 _SMALL_WHOLE = re.compile("0|-?[1-9][0-9]{0,4}")
@@ -86,20 +85,3 @@ def parsed(column: Column, cells: str) -> str:
 def alike(values: Iterable[str]) -> str:
     """A key that rows share when all these values are exactly equal, or missing in both."""
     return call("paste", [f"match({v}, {v})" for v in values] or ["character(nrow(d))"])
-
-
-@dataclass(frozen=True)
-class _Written(Name):
-    def __str__(self) -> str:
-        return self.column
-
-
-def written(expression: Expression, columns: Mapping[str, str]) -> str:
-    """The expression, with the given R code in place of each column."""
-
-    def renamed(part: Expression) -> Expression:
-        if isinstance(part, Operation | Call):
-            return replace(part, operands=tuple(map(renamed, part.operands)))
-        return _Written(columns[part.column]) if isinstance(part, Name) else part
-
-    return str(renamed(expression))

@@ -5,12 +5,12 @@ from itertools import groupby
 
 import numpy as np
 
-from analyses.rscript.frame import written
 from analyses.rscript.text import call, comment, heading, snippet, stacked, string, vector
 from analyses.rscript.variables import Variables
 from logitcore.arrays import Flags, Floats
 from logitcore.methods.effects import Effect, Levels, Slope, Span
 from logitcore.methods.estimates import coefficient_weights, estimate, in_basis
+from logitcore.model.rewriting import written
 from logitcore.model.syntax import Name, unwrapped
 from logitcore.sections.context import Context
 from logitcore.sections.effect_lists import every_effect, where

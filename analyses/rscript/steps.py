@@ -5,10 +5,11 @@ from typing import assert_never
 
 import numpy as np
 
-from analyses.rscript.frame import ROW, Frame, alike, suits_numbers, written
+from analyses.rscript.frame import ROW, Frame, alike, suits_numbers
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.data.table import Table
 from logitcore.model.outcome import count_outcome
+from logitcore.model.rewriting import written
 from logitcore.model.syntax import columns_in, parse_expression
 from logitcore.preparation import prepare, steps
 from logitcore.preparation.columns import SERIAL_ORIGIN, bin_names

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from analyses.rscript.frame import ROW, Frame, alike, written
+from analyses.rscript.frame import ROW, Frame, alike
 from analyses.rscript.text import call, comment, numeral, string, vector
 from logitcore.model.arithmetic import evaluate, is_comparison
 from logitcore.model.design import Design
 from logitcore.model.recodes import LEFT_OUT, merged_name
+from logitcore.model.rewriting import written
 from logitcore.model.shapes import shape_options
 from logitcore.model.spec import Spec
 from logitcore.model.syntax import Call, Expression, Name, Operation, parse_expression, unwrapped

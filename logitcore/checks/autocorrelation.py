@@ -1,51 +1,34 @@
 """Residuals that are alike at nearby places, or at nearby times."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from logitcore.arrays import Floats, Ints
+from logitcore.checks.correlogram import correlogram, distance_classes
 from logitcore.checks.finding import Finding, Picture, among, judge, not_applicable
 from logitcore.checks.moran import Moran, moran
-from logitcore.checks.pictures import guide
+from logitcore.checks.pooling import MIN_POINTS, Pooled, pooled
 from logitcore.checks.subject import Subject
-from logitcore.checks.working import Working
-from logitcore.document import Axis, Mark
-from logitcore.model.design import group_rows
 from logitcore.model.spec import EACH_ROW
-from logitcore.wording import number
+from logitcore.wording import decimal
 
 NEIGHBOURS = 8
-MIN_POINTS = 12
 MATERIAL_I = 0.04
-MAX_DRAWN_PLACES = 1_000
-CLASS_SHARES = np.array([0.01, 0.025, 0.05, 0.1, 0.17, 0.25, 0.35, 0.47, 0.6])  # of all pairs
-MIN_PAIRS, MAX_LAGS = 20, 10
+MAX_LAGS = 10
+COMPACT_SHARE = 0.25  # of the variance of the positions, that lies within groups
 NARROW = (
     "The rows then hold less information than the model assumes, so its intervals are too narrow."
 )
 
 
 @dataclass(frozen=True)
-class Pooled:
-    """One standardised residual for each distinct point, so that revisits count once."""
-
-    points: Floats  # (points, axes)
-    values: Floats
-
-    @property
-    def usable(self) -> bool:
-        return len(self.values) >= MIN_POINTS and self.values.std() > 1e-6
-
-
-def pooled(working: Working, *axes: Floats) -> Pooled:
-    known = np.flatnonzero(np.isfinite(axes).all(axis=0))
-    if not len(known):
-        return Pooled(np.empty((0, len(axes))), np.empty(0))
-    same = group_rows((axis[known] for axis in axes), len(known))
-    scores, weights = same.total(working.scores[known]), same.total(working.weights[known])
-    return Pooled(np.column_stack(axes)[known[same.first]], scores / np.sqrt(weights + 1e-300))
+class _Test:
+    where: str
+    residuals: Pooled
+    moran: Moran
 
 
 def spatial(subject: Subject) -> Finding:
@@ -54,64 +37,104 @@ def spatial(subject: Subject) -> Finding:
     named = subject.spec.checkup
     if not (named.x and named.y):
         return not_applicable("Name the two columns of coordinates to check this.")
-    x, y = (_positions(subject, name) for name in (named.x, named.y))
-    places = pooled(subject.working, x, y)
-    if not places.usable:
-        return not_applicable(
-            f"This needs residuals at {MIN_POINTS} or more places, with numbers in {named.x} and "
-            f"{named.y}."
-        )
-    count = min(NEIGHBOURS, len(places.values) // 4)
-    nearest = KDTree(places.points).query(places.points, range(2, count + 2))[1]
-    found = moran(places.values, np.arange(len(nearest)).repeat(count), nearest.ravel())
+    axes = [_positions(subject, name) for name in (named.x, named.y)]
+    east, north = map(subject.names.column, (named.x, named.y))
+    layouts = {"nearby places": pooled(subject.working, *axes)}
+    for groups, centres in _group_centres(subject, axes):
+        layouts[f"nearby groups of {groups}"] = pooled(subject.working, *centres)
+    tests = []
+    for where, places in layouts.items():
+        if places.usable:
+            count = min(NEIGHBOURS, len(places.values) // 4)
+            nearest = KDTree(places.points).query(places.points, range(2, count + 2))[1]
+            pairs = np.arange(len(nearest)).repeat(count), nearest.ravel()
+            tests.append(_test(f"{where} ({len(nearest):,} in all)", places, *pairs))
+    if not tests:
+        return _untested(layouts["nearby places"], "place", f"numbers in {east} and {north}")
+    best = min(tests, key=lambda test: test.moran.p)
+    classes = distance_classes(best.residuals, subject.spec.bootstrap.seed)
     return _finding(
-        found,
-        found.p,
-        f"nearby places ({len(nearest):,} in all)",
+        best,
+        len(tests),
         "Add a predictor that follows the pattern, or a group for blocks of neighbouring sites. If "
         "it remains, use a spatial model, such as those of spaMM or glmmTMB in R.",
-        _correlogram(
-            "Correlogram in space",
-            f"Distance, in the units of {named.x}",
-            _distance_classes(subject, places),
+        correlogram(
+            "Correlogram in space", f"Distance, in the units of {east}", best.residuals, classes
         ),
     )
 
 
 def temporal(subject: Subject) -> Finding:
-    """Along the whole study, and along each group's own series."""
-    design, working, name = subject.fit.design, subject.working, subject.spec.checkup.time
-    if not name:
+    """Along the whole study, and along the own series of each group or level of a category."""
+    working, column = subject.working, subject.spec.checkup.time
+    if not column:
         return not_applicable("Name the column of times to check this.")
-    times = _positions(subject, name)
-    series = {"": np.zeros(len(times))} | {
-        f" within {groups.name}": design.values[groups.key][working.rows]
+    times, name = _positions(subject, column), subject.names.column(column)
+    whole = f"successive values of {name}"
+    layouts = {whole: pooled(working, times)}
+    for owner, codes in (_groupings(subject) | _categories(subject)).items():
+        layouts[f"{whole} within {owner}"] = pooled(working, times, series=codes)
+    for groups, [centres] in _group_centres(subject, [times]):
+        layouts[f"successive groups of {groups}"] = pooled(working, centres)
+    tests = []
+    for where, steps in layouts.items():
+        # In a series of two, no pair is nearer than another.
+        if steps.usable and len(_lagged(steps, 2)[0]) >= MIN_POINTS - 2:
+            pairs = _lagged(steps, 1)
+            tests.append(_test(where, steps, np.r_[pairs], np.r_[pairs[::-1]]))
+    if not tests:
+        return _untested(layouts[whole], "time", f"numbers or dates such as 2024-05-31 in {name}")
+    best = min(tests, key=lambda test: test.moran.p)
+    lags = [(float(lag), *_lagged(best.residuals, lag)) for lag in range(1, MAX_LAGS + 1)]
+    return _finding(
+        best,
+        len(tests),
+        f"Add {name} as a smooth curve, or a group for each period. If it remains, use a model "
+        "with autocorrelated errors, such as ar1() of glmmTMB in R.",
+        correlogram("Correlogram in time", f"Steps of {name} apart", best.residuals, lags),
+    )
+
+
+def _groupings(subject: Subject) -> dict[str, Floats]:
+    design = subject.fit.design
+    return {
+        subject.names.groups(groups): design.values[groups.key][subject.working.rows]
         for groups in design.groups
         if groups.name != EACH_ROW
     }
-    tests = []
-    for within, owners in series.items():
-        steps = pooled(working, owners, times)
-        if steps.usable and len((pairs := _lagged(steps, 1))[0]) >= MIN_POINTS - 1:
-            tests.append((moran(steps.values, np.r_[pairs], np.r_[pairs[::-1]]), within, steps))
-    if not tests:
-        return not_applicable(
-            f"This needs residuals at {MIN_POINTS} or more times, with numbers or dates such as "
-            f"2024-05-31 in {name}."
-        )
-    found, within, steps = min(tests, key=lambda test: test[0].p)
-    lags = [(lag, *_lagged(steps, lag)) for lag in range(1, MAX_LAGS + 1)]
-    return _finding(
-        found,
-        among(found.p, len(tests)),
-        f"successive values of {name}{within}",
-        f"Add {name} as a smooth curve, or a group for each period. If it remains, use a model "
-        "with autocorrelated errors, such as ar1() of glmmTMB in R.",
-        _correlogram(
-            "Correlogram in time",
-            f"Steps of {name} apart",
-            [_likeness(steps.values, *lag) for lag in lags],
-        ),
+
+
+def _categories(subject: Subject) -> dict[str, Floats]:
+    design = subject.fit.design
+    return {
+        subject.names.expression(text): design.values[text][subject.working.rows]
+        for text, variable in design.recipe.variables.items()
+        if variable.levels
+    }
+
+
+def _group_centres(subject: Subject, axes: list[Floats]) -> Iterator[tuple[str, list[Floats]]]:
+    """Where a group's rows lie close together, their nearest neighbours are each other, and the
+    group's effect has taken up what they share. So the groups are compared as well."""
+    positions = pd.DataFrame(np.column_stack(axes)).dropna()
+    for name, codes in _groupings(subject).items():
+        grouped = positions.groupby(codes[positions.index])
+        centres = grouped.transform("mean")
+        scattered = (grouped.nunique() > 1).any(axis=None)
+        if scattered and (positions - centres).var().sum() < COMPACT_SHARE * positions.var().sum():
+            yield name, list(centres.reindex(range(len(codes))).to_numpy().T)
+
+
+def _test(where: str, residuals: Pooled, first: Ints, second: Ints) -> _Test:
+    return _Test(where, residuals, moran(residuals.values, residuals.series, first, second))
+
+
+def _untested(residuals: Pooled, noun: str, needed: str) -> Finding:
+    if len(residuals.values) >= MIN_POINTS:
+        return not_applicable(f"The model fits each {noun} exactly, which leaves none to compare.")
+    return not_applicable(
+        f"This needs {MIN_POINTS} or more {noun}s, with {needed}. There are "
+        f"{len(residuals.values)}."
     )
 
 
@@ -129,59 +152,23 @@ def _positions(subject: Subject, name: str) -> Floats:
 
 def _lagged(steps: Pooled, lag: int) -> tuple[Ints, Ints]:
     """The pairs of one series that are `lag` of its steps apart."""
-    order = np.lexsort(steps.points.T[::-1])
+    order = np.lexsort((steps.points[:, 0], steps.series))
     earlier, later = order[:-lag], order[lag:]
-    same = steps.points[earlier, 0] == steps.points[later, 0]
+    same = steps.series[earlier] == steps.series[later]
     return earlier[same], later[same]
 
 
-def _likeness(values: Floats, x: float, first: Ints, second: Ints) -> tuple[float, float, int]:
-    centred = values - values.mean()
-    return x, centred[first] @ centred[second] / max(len(first), 1) / centred.var(), len(first)
-
-
-def _distance_classes(subject: Subject, places: Pooled) -> list[tuple[float, float, int]]:
-    from scipy.spatial.distance import pdist
-
-    random = np.random.default_rng(subject.spec.bootstrap.seed)
-    chosen = random.permutation(len(places.values))[:MAX_DRAWN_PLACES]
-    distances = pdist(places.points[chosen])
-    first, second = (chosen[ends] for ends in np.triu_indices(len(chosen), 1))
-    shares = CLASS_SHARES[np.diff(CLASS_SHARES, prepend=0) * len(distances) >= MIN_PAIRS]
-    classes = np.searchsorted(
-        np.quantile(distances, shares if len(shares) else [0.3, 0.6]), distances
-    )
-    members = (np.flatnonzero(classes == code) for code in range(classes.max()))
-    return [
-        _likeness(places.values, distances[own].mean(), first[own], second[own])
-        for own in members
-        if len(own)
-    ]
-
-
-def _correlogram(title: str, label: str, classes: list[tuple[float, float, int]]) -> Picture:
-    x, likeness, pairs = np.array([c for c in classes if c[2] >= 5]).reshape(-1, 3).T
-    reach = 2 / np.sqrt(pairs)
-    name = "Likeness of residuals (Moran's I)"
-    marks = [
-        guide(y=[0]),
-        Mark(kind="band", name="Chance", x=x, low=-reach, high=reach, guide=True),
-        Mark(kind="line", name=name, x=x, y=likeness),
-        Mark(kind="points", name=name, x=x, y=likeness),
-    ]
-    reading = "A line that starts above the band of chance, and falls, is autocorrelation."
-    return Picture(title, Axis(label=label), Axis(label=name), marks, reading)
-
-
-def _finding(found: Moran, p: float, where: str, advice: str, picture: Picture) -> Finding:
-    verdict, extent = judge(p, found.observed, MATERIAL_I), f"Moran's I {number(found.observed, 2)}"
-    sentence = f"Residuals at {where} are no more alike than others."
+def _finding(test: _Test, tried: int, advice: str, picture: Picture) -> Finding:
+    found, where, p = test.moran, test.where, among(test.moran.p, tried)
+    verdict = judge(p, found.observed - found.expected, MATERIAL_I)
+    extent = f"Moran's I {decimal(found.observed, 2)}, {decimal(found.expected, 2)} expected"
+    sentence = f"There is no clear sign that residuals at {where} are alike."
     if verdict != "ok":
         sentence = f"Residuals at {where} are alike ({extent}). {NARROW} {advice}"
     return Finding(
         verdict,
         sentence,
-        brief=f"residuals at {where.partition(' (')[0]} are alike",
+        brief=f"residuals at {where} are alike",
         size=found.observed,
         extent=extent,
         p=p,

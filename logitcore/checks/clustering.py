@@ -115,7 +115,10 @@ def clustering(subject: Subject) -> Finding:
                 tried += 1
                 best = nlargest(SHORTLIST, [*best, candidate], lambda c: c.promise)
     if not best:
-        return not_applicable("No other column puts the rows into five or more groups.")
+        return not_applicable(
+            "No other column could be tried. That needs five or more groups that share rows, few "
+            "gaps, and a column that does not restate the outcome."
+        )
     best.sort(key=lambda candidate: candidate.p)
     findings = [(_finding(subject, candidate, tried), candidate) for candidate in best[:MAX_FIXES]]
     findings.sort(
@@ -123,7 +126,7 @@ def clustering(subject: Subject) -> Finding:
     )
     (first, candidate), *rest = findings
     others = [(found, other) for found, other in rest if found.flagged]
-    also = f" Rows also cluster by {listed(other.spare.name for _, other in others)}."
+    also = f" Rows also cluster by {listed(other.spare.label for _, other in others)}."
     return replace(
         first,
         sentence=first.sentence + also * bool(others),
@@ -133,12 +136,12 @@ def clustering(subject: Subject) -> Finding:
 
 
 def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
-    name, p, spread = found.spare.name, among(found.p, tried), found.spread
+    name, p, spread = found.spare.label, among(found.p, tried), found.spread
+    brief = f"rows with the same {name} are alike"
     if (verdict := judge(p, spread, MATERIAL_SPREAD)) == "ok":
-        sentence = f"Residuals do not cluster by any other column ({tried:,} could be a group)."
-        return Finding(
-            "ok", sentence, size=spread, extent=f"SD {number(spread, 2)} among {name}", p=p
-        )
+        sentence = f"Residuals do not clearly cluster by any column ({tried:,} could be a group)."
+        extent = f"SD {number(spread, 2)} among {name}"
+        return Finding("ok", sentence, brief=brief, size=spread, extent=extent, p=p)
     if uniform_groups(subject, found.spare):
         return Finding(
             verdict,
@@ -154,23 +157,23 @@ def _finding(subject: Subject, found: _Candidate, tried: int) -> Finding:
     spec = subject.spec.replace(method="binomial", pool=False)
     if spec.groups:
         spec = spec.replace(quadrature=min(spec.quadrature, 1))
-    grouped = with_groups(spec, [*spec.groups, GroupTerm(factors=(name,))])
+    grouped = with_groups(spec, [*spec.groups, GroupTerm(factors=(found.spare.name,))])
     fixes = subject.tried([Fix(f"Add {name} as a group{found.spare.caveat}", grouped)])
     # The estimate by moments falls short of a large spread, so a fitted one is better.
     how_much = f"{number(spread, 2)} or more"
     if fixes and isinstance(fit := fixes[0].fit, MixedFit):
-        [own] = (c for c in fit.structure.components if c.groups.name == name)
+        [own] = (c for c in fit.structure.components if c.groups.name == found.spare.name)
         spread = float(np.sqrt(covariance_of(fit, own)[0, 0]))
         how_much = number(spread, 2)
     evidence = best_gain(fixes, found.observed[0] - found.null[0].mean())
-    if found.spare.count <= MAX_FIXED_LEVELS:
+    if found.spare.count <= MAX_FIXED_LEVELS and found.spare.name not in spec.columns:
         fixes += subject.tried([adding(subject, found.spare, as_category=True)])
     return Finding(
         verdict,
         f"Rows with the same {name} are alike: its {found.spare.count:,} groups differ with a "
         f"standard deviation of {how_much} on the {subject.fit.link.scale} scale. The model treats "
         "them as independent, so its intervals may be too narrow.",
-        brief=f"rows with the same {name} are alike",
+        brief=brief,
         size=spread,
         extent=f"SD {how_much} among {name}",
         p=p,
@@ -208,5 +211,5 @@ def _picture(subject: Subject, found: _Candidate) -> Picture:
     reading = f"With no clustering, nearly every bar crosses the dashed line. {BARS}"
     if spare.count > MAX_DRAWN:
         reading += f" Drawn: the largest {MAX_DRAWN} of {spare.count:,} groups."
-    axis = Axis(label=subject.caption(spare.name), categories=in_order)
-    return Picture(f"Residuals by {spare.name}", axis, EXCESS, [guide(y=[0]), mark], reading)
+    axis = Axis(label=subject.spec.view.caption(spare.name), categories=in_order)
+    return Picture(f"Residuals by {spare.label}", axis, EXCESS, [guide(y=[0]), mark], reading)

@@ -25,12 +25,12 @@ Sets = dict[tuple[Term, ...], list[int]]  # the model columns of the terms of ea
 
 
 def collinearity(subject: Subject) -> Finding:
-    fit, spec, recipe = subject.fit, subject.spec, subject.fit.design.recipe
+    fit, spec = subject.fit, subject.spec
     if fit.whole.basis.redundant.any():
         fixes = (_dropping(subject, (term,)) for term in reversed(entangled_terms(fit)))
         return Finding(
             "problem",
-            describe_aliasing(fit),
+            describe_aliasing(fit, spec.view),
             brief="some coefficients cannot be estimated",
             extent="complete overlap",
             fixes=tuple(islice(subject.passing(fixes), MAX_FIXES)),
@@ -41,13 +41,18 @@ def collinearity(subject: Subject) -> Finding:
         return not_applicable("With fewer than two predictors, none can overlap.")
     fitted = inflation(fit, sets, np.linalg.inv(fit.covariance))
     plain = inflation(fit, sets, np.eye(len(fit.covariance)))
-    names = {terms: " + ".join(map(recipe.term_label, terms)) for terms in sets}
+    names = {terms: " + ".join(map(subject.names.term, terms)) for terms in sets}
     ranked = sorted(sets, key=lambda terms: -fitted[terms])
     high = [t for t in ranked if fitted[t] >= CAUTION_VIF and plain[t] >= MIN_OVERLAP]
     worst = fitted[(high or ranked)[0]]
     verdict: Verdict = "ok" if not high else "problem" if worst >= PROBLEM_VIF else "caution"
     sentence = f"The predictors do not overlap enough to matter (largest VIF {number(worst)})."
     overlapping = listed(names[t] for t in high) + " and the other predictors" * (len(high) == 1)
+    if worst >= CAUTION_VIF:
+        sentence = (
+            f"The largest VIF is {number(worst)}, but that comes from strong effects. The "
+            "predictors themselves overlap little, so dropping one is no cure."
+        )
     if high:
         sentence = (
             f"{overlapping} carry much the same information, so their effects are hard to tell "
@@ -106,7 +111,7 @@ def _mean_log_size(columns: Floats) -> float:
 
 
 def _dropping(subject: Subject, terms: tuple[Term, ...]) -> Fix:
-    label = " + ".join(map(subject.fit.design.recipe.term_label, terms))
+    label = " + ".join(map(subject.names.term, terms))
     return Fix(f"Drop {label}", with_terms(subject.spec, _others(subject.spec, terms)))
 
 

@@ -49,6 +49,7 @@ def dispersion(subject: Subject) -> Finding:
     found = Finding(
         judge(p, ratio - 1, MATERIAL_EXCESS),
         f"The counts vary about as much as the model allows (dispersion {shown}; 1 is ideal).",
+        brief=f"the counts vary {shown} times as much as they should (overdispersion)",
         size=ratio,
         extent=f"dispersion {shown}",
         p=p,
@@ -71,7 +72,6 @@ def dispersion(subject: Subject) -> Finding:
             sentence=f"The counts vary {shown} times as much as the model allows (overdispersion), "
             f"so its intervals should be about {number(ratio**0.5, 2)} times as wide, and its "
             "p-values are too small. The best cure is the predictor or group that explains why.",
-            brief=f"the counts vary {shown} times as much as they should (overdispersion)",
             fixes=extra_variation_fixes(subject),
         )
     if ratio - 1 >= MATERIAL_EXCESS:
@@ -80,6 +80,7 @@ def dispersion(subject: Subject) -> Finding:
             sentence=f"The dispersion is {shown}, where 1 is ideal, but chance could explain that "
             "by the check-up's strict standard. The bootstrap on the Fit tab is a single, more "
             "sensitive test, and may disagree.",
+            brief="",  # the sentence already owns to the doubt
         )
     if (low := float(np.mean(null <= ratio))) < CAUTION_P / 2 and ratio < LOW_RATIO:
         return replace(
@@ -91,6 +92,9 @@ def dispersion(subject: Subject) -> Finding:
             brief="the counts vary less than chance allows, so the fit is conservative",
             p=max(low, 1 / (len(null) + 1)),
         )
+    if ratio < 1 - MATERIAL_EXCESS:
+        sentence = f"The dispersion is {shown}, where 1 is ideal: there is no extra variation."
+        return replace(found, sentence=sentence)
     return found
 
 
@@ -102,7 +106,11 @@ def _absorber(subject: Subject) -> str:
     for groups in design.groups:
         if len(groups.levels) == len(design.units.trials):
             by_row = groups.name == EACH_ROW
-            return "the observation-level effect" if by_row else f"the groups of {groups.name}"
+            return (
+                "the observation-level effect"
+                if by_row
+                else f"the groups of {subject.names.groups(groups)}"
+            )
     return ""
 
 

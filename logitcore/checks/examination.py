@@ -19,6 +19,7 @@ from logitcore.checks.separation import events, groups_decide, separation
 from logitcore.checks.subject import Subject
 from logitcore.checks.suitability import suitability
 from logitcore.checks.zeros import zeros
+from logitcore.wording import p_equals
 
 
 class Depth(IntEnum):
@@ -137,7 +138,7 @@ CHECKS = {
     ),
 }
 NO_RESIDUALS = "The model gives the outcome all but exactly, which leaves no residuals to check."
-TOO_SMALL = "A slight departure can be detected, and is too small to matter."
+HINT_P = 0.05  # a reader takes a smaller p for a finding, so no sentence may deny it
 MISSING_PARTS = ("omitted", "clustering", "interactions")
 
 
@@ -176,7 +177,16 @@ def examine(subject: Subject) -> Examination:
     for check in ("dispersion", "zeros"):
         if findings[check].flagged and findings[check].fixes:
             findings[check] = replace(findings[check], fixes=explanations + findings[check].fixes)
-    for check, found in findings.items():
-        if found.verdict == "ok" and found.p is not None and found.p < CAUTION_P:
-            findings[check] = replace(found, sentence=f"{found.sentence} {TOO_SMALL}")
-    return Examination(findings)
+    return Examination({check: _owning_hints(found) for check, found in findings.items()})
+
+
+def _owning_hints(found: Finding) -> Finding:
+    if found.verdict != "ok" or not found.brief or found.p is None or found.p >= HINT_P:
+        return found
+    why = (
+        "The departure is too small to matter."
+        if found.p < CAUTION_P
+        else f"Among so many checks chance could explain that, so a caution needs p < {CAUTION_P}."
+    )
+    hint = f"There is a hint that {found.brief} ({found.extent}; {p_equals(found.p)})."
+    return replace(found, sentence=f"{hint} {why}")

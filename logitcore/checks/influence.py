@@ -30,6 +30,10 @@ SIGNIFICANT, CLEARLY_NOT = 0.05, 0.2
 OUTLYING_P = 0.01
 MAX_WARY_UNITS = 300
 MAX_POINTS = 300
+STRONG_PULL = (
+    "Some rows move the estimates by a standard error or more, as is common where a few rows hold "
+    "much of the information. None was shown to be an outlier that decides a conclusion."
+)
 SEPARATES = " The other rows are separated, so both are logit estimates by Firth's method."
 
 
@@ -74,19 +78,17 @@ def influence(subject: Subject) -> Finding:
     pulls /= np.sqrt(1 if fit.dispersion else subject.working.scale_without(0, 0)[0])
     found = Finding(
         "ok",
-        "No conclusion rests on a few rows.",
+        "The rows that pull hardest move no coefficient by as much as a standard error.",
         size=float(pulls.max()),
         extent=f"largest pull {number(pulls.max(), 2)} SE",
         picture=_picture(subject, pulls),
     )
     suspects = _suspects(subject, pulls, np.nan_to_num(abs(measures.standardised_pearson)))
-    worst = max(
-        _removals(subject, suspects),
-        key=lambda r: (r.gravity, -r.p_outlying, r.shift),
-        default=None,
-    )
+    removals = list(_removals(subject, suspects))
+    worst = max(removals, key=lambda r: (r.gravity, -r.p_outlying, r.shift), default=None)
     if not worst or not worst.gravity:
-        return found
+        strongest = max([pulls.max(), *(removal.shift for removal in removals)])
+        return found if strongest < LARGE_SHIFT else replace(found, sentence=STRONG_PULL)
     spec, rows = subject.spec, row_list(worst.rows)
     first = np.unique(units.of_row[np.isin(fit.design.rows, worst.rows)], return_index=True)[1]
     view = spec.view.replace(without=tuple(worst.rows[first].tolist()))
@@ -163,7 +165,7 @@ def _shifts(subject: Subject, fit: Fit, refit: Fit, rows: Ints, count: int) -> I
     )
     errors = before.se * np.sqrt(1 if fit.dispersion else scale)
     shifts = abs(after.value - before.value) / np.where(errors > 0, errors, np.nan)
-    for i, name in enumerate(recipe.names):
+    for i, name in enumerate(subject.names.coefficients(recipe)):
         if np.isfinite(shifts[i]) and (i or not recipe.intercept or not recipe.terms):
             numbers = before.value[i], after.value[i], shifts[i], p_before[i], p_after[i]
             yield _Removal(

@@ -34,23 +34,19 @@ def interactions(subject: Subject) -> Finding:
     test, first, second = min(tests, key=lambda found: (found[0].p, -found[0].gain))
     if (len(first.levels) < len(second.levels) and first.levels) or not second.levels:
         first, second = second, first
-    fix = Fix(
-        f"Add {first.label} × {second.label}",
-        add_interaction(subject.spec, (first.text, second.text)),
-    )
+    one, other = (subject.names.expression(variable.text) for variable in (first, second))
+    fix = Fix(f"Add {one} × {other}", add_interaction(subject.spec, (first.text, second.text)))
     found = replace(
-        judged(subject, test, len(tests), [fix]), picture=_picture(subject, first, second)
+        judged(subject, test, len(tests), [fix]),
+        brief=f"the effect of {one} depends on {other}",
+        picture=_picture(subject, first, second),
     )
     if not found.flagged:
-        return replace(
-            found, sentence="No pair of predictors shows an interaction that is missing."
-        )
-    brief = f"the effect of {first.label} depends on {second.label}"
+        return replace(found, sentence="No pair that was tried shows a clear interaction.")
     return replace(
         found,
-        sentence=f"The effect of {first.label} depends on {second.label}, and the model treats it "
-        f"as the same throughout. {how_far(found)}",
-        brief=brief,
+        sentence=f"The effect of {one} depends on {other}, and the model treats it as the same "
+        f"throughout. {how_far(found)}",
     )
 
 
@@ -90,11 +86,12 @@ def _picture(subject: Subject, along: Variable, by: Variable) -> Picture:
         )
         for position, (name, rows) in enumerate(series.items())
     ]
+    names = subject.names
     return Picture(
-        f"Residuals by {along.label} and {by.label}",
-        Axis(label=subject.caption(along.label), categories=list(along.levels)),
+        f"Residuals by {names.expression(along.text)} and {names.expression(by.text)}",
+        Axis(label=names.axis(along), categories=list(along.levels)),
         EXCESS,
         [guide(y=[0]), *marks],
         f"Series that lean in opposite ways mean an interaction. {BARS}",
-        legend=by.label,
+        legend=names.expression(by.text),
     )

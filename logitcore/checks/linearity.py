@@ -26,7 +26,7 @@ MAX_SHAPING_ROWS = 50_000  # enough to place knots
 class _Curve:
     """A numeric column's own terms. Curves are tried on the first, as in ns(log(size), 3)."""
 
-    column: str
+    name: str
     variables: list[Variable]
 
     @property
@@ -48,40 +48,37 @@ def linearity(subject: Subject) -> Finding:
         return not_applicable("No numeric predictor has enough different values to show a bend.")
     tests.sort(key=lambda pair: (pair[0].p, -pair[0].gain))
     test, curve = tests[0]
-    name, working = curve.column, subject.working
+    name, working = curve.name, subject.working
     found = judged(subject, test, len(tests), _fixes(subject, curve))
     picture = residual_picture(
         working,
-        subject.caption(curve.variables[0].label),
+        subject.names.axis(curve.variables[0]),
         _values(subject, curve),
         (),
         "An arch, a dip or a wave is a bend that the model misses.",
     )
+    found = replace(found, brief=f"the effect of {name} bends", picture=picture)
     if not found.flagged:
-        names = listed(dict.fromkeys(c.column for _, c in tests))
-        return replace(found, sentence=f"No bend was missed in {names}.", picture=picture)
-    others = {c.column: None for t, c in tests if among(t.p, len(tests)) < CAUTION_P}
-    del others[name]
+        names = listed(dict.fromkeys(c.name for _, c in tests))
+        return replace(found, sentence=f"There is no clear sign of a missed bend in {names}.")
+    others = {c.name: None for t, c in tests if among(t.p, len(tests)) < CAUTION_P}
+    others.pop(name, None)
     shape = "a straight line" if curve.width == 1 else "the curve that the model gives it"
     return replace(
         found,
         sentence=f"The effect of {name} bends away from {shape}. {how_far(found)}"
         + f" There are signs of a bend in {listed(others)} too." * bool(others),
-        brief=f"the effect of {name} bends",
-        picture=picture,
     )
 
 
 def _curves(subject: Subject) -> list[_Curve]:
-    recipe, by_column = subject.fit.design.recipe, dict[str, list[Variable]]()
+    recipe, by_source = subject.fit.design.recipe, dict[str, list[Variable]]()
     for term in recipe.terms:
         variable = recipe.variables[term[0]]
         if len(term) == 1 and not variable.levels:
-            alone = len(variable.columns) == 1
-            by_column.setdefault(variable.columns[0] if alone else variable.label, []).append(
-                variable
-            )
-    return [_Curve(column, variables) for column, variables in by_column.items()]
+            source = str(Name(variable.columns[0])) if len(variable.columns) == 1 else variable.text
+            by_source.setdefault(source, []).append(variable)
+    return [_Curve(subject.names.expression(text), own) for text, own in by_source.items()]
 
 
 def _values(subject: Subject, curve: _Curve) -> Floats:
@@ -99,11 +96,11 @@ def _tests(subject: Subject, curve: _Curve) -> Iterator[ScoreTest]:
 
 def _fixes(subject: Subject, curve: _Curve) -> Iterator[Fix]:
     spec, own = subject.spec, {variable.text for variable in curve.variables}
-    calls = {f"Give {curve.column} a {kind} curve": call for kind, call in curve.shapes.items()}
+    calls = {f"Give {curve.name} a {kind} curve": call for kind, call in curve.shapes.items()}
     source = curve.variables[0].source
     logged = Call("log", (source,))
     if curve.width == 1 and isinstance(source, Name) and np.min(_values(subject, curve)) > 0:
-        calls[f"Use the log of {curve.column}"] = logged
+        calls[f"Use the log of {curve.name}"] = logged
     for label, call in calls.items():
         terms = (tuple(str(call) if text in own else text for text in term) for term in spec.terms)
         for fix in subject.passing([Fix(label, with_terms(spec, terms))]):

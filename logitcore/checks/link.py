@@ -32,17 +32,21 @@ def link(subject: Subject) -> Finding:
     found = judged(subject, best, len(known), _fixes(subject, known))
     label = "fitted share" + " in a typical group" * bool(fit.design.groups)
     reading = "With the right link, the points follow the dashed line from end to end."
-    found = replace(found, picture=residual_picture(working, label, fixed, (), reading))
+    found = replace(
+        found,
+        brief="the model does not follow the data from low to high chances",
+        picture=residual_picture(working, label, fixed, (), reading),
+    )
     name = fit.link.name
     if not found.flagged:
-        return replace(found, sentence=f"The {name} link suits both low and high chances.")
+        sentence = f"There is no clear sign that the {name} link misses low or high chances."
+        return replace(found, sentence=sentence)
     if not found.fixes:
         return replace(
             found,
             sentence="The model misses the data in a pattern that runs from low to high chances, "
             f"and no other link is on offer that mends it. {how_far(found)} "
             "Look for a bend or an interaction.",
-            brief="the model does not follow the data from low to high chances",
             evidence=best.gain / 2,
         )
     better = found.fixes[0].spec.link

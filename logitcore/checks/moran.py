@@ -29,7 +29,20 @@ class Moran:
         return float(chdtrc(df, max(df + self.z * np.sqrt(2 * df), 0)))
 
 
-def moran(values: Floats, first: Ints, second: Ints) -> Moran:
+def likeness(values: Floats, series: Ints, weights: sparse.csr_array) -> tuple[float, float]:
+    """Moran's I, and its mean when values are shuffled within each series.
+
+    A model that gives a short series its own level leaves its residuals unlike each other, so
+    that mean can be far below zero.
+    """
+    standard = (values - values.mean()) / values.std()
+    sizes, sums, squares = (np.bincount(series, standard**power) for power in range(3))
+    products = (sums**2 - squares) / np.maximum(sizes * (sizes - 1), 1)
+    observed, expected = standard @ (weights @ standard), weights.sum(axis=1) @ products[series]
+    return float(observed / weights.sum()), float(expected / weights.sum())
+
+
+def moran(values: Floats, series: Ints, first: Ints, second: Ints) -> Moran:
     """`second` is a neighbour of `first`. A place's neighbours share a weight of 1, as in ape."""
     n, centred = len(values), values - values.mean()
     weights = sparse.csr_array((1 / np.bincount(first)[first], (first, second)), (n, n))
@@ -45,5 +58,4 @@ def moran(values: Floats, first: Ints, second: Ints) -> Moran:
     # The third moment comes from triangles of neighbours, and from skewed values.
     triangles = ((both @ both) * both).sum()
     third = 8 * triangles + 4 * np.mean(standard**3) ** 2 * (both * both * both).sum()
-    observed = standard @ (weights @ standard) / total
-    return Moran(float(observed), -1 / (n - 1), float(sd), float(third / pairs**1.5))
+    return Moran(*likeness(values, series, weights), float(sd), float(third / pairs**1.5))

@@ -28,8 +28,9 @@ def omitted(subject: Subject) -> Finding:
     honest = (b for b in best if b[0].p > CAUTION_P or not restates_outcome(subject, b[1]))
     if not (first := next(honest, None)):
         return not_applicable(
-            "No other column is a number, or a category with under five levels. "
-            "Those with more are tried under Missing groups."
+            "No other column could be tried. Labels and categories with five or more levels are "
+            "tried under Missing groups. Row numbers, columns with many gaps and those that "
+            "restate the outcome are passed over."
         )
     test, spare = first
     found = judged(subject, test, tried, [adding(subject, spare, spare.numbers is None)])
@@ -39,25 +40,29 @@ def omitted(subject: Subject) -> Finding:
         levels = spare.levels + ["(missing)"] * bool(spare.caveat)
         values = spare.codes % len(levels) * 1.0
     reading = "A trend, or a step, is an effect that the model lacks."
-    picture = residual_picture(working, subject.caption(spare.name), values, levels, reading)
-    found = replace(found, picture=picture)
+    picture = residual_picture(
+        working, subject.spec.view.caption(spare.name), values, levels, reading
+    )
+    absent = "in the model only as a group"
+    if spare.name not in subject.spec.group_columns:
+        absent = "not in the model"
+    found = replace(found, brief=f"{spare.label} matters and is {absent}", picture=picture)
     if not found.flagged:
-        sentence = (
-            f"Nothing is gained from the {counted(tried, 'other column')} tried as a predictor."
-        )
-        return replace(found, sentence=sentence)
+        columns = counted(tried, "other column")
+        return replace(found, sentence=f"There is no clear gain from the {columns} tried.")
     scale, _ = working.scale_without(0, 0)
     overdispersed = scale > 1.5 and 2 * test.statistic > working.pearson - working.df
     return replace(
         found,
         verdict=found.verdict if overdispersed else "caution",
-        sentence=f"{spare.name} is not in the model, and explains part of what the model misses. "
+        sentence=f"{spare.label} is {absent}, and explains part of what the model misses. "
         f"{how_far(found)} Add it if it could be a cause of the outcome, and not a consequence.",
-        brief=f"{spare.name} matters and is not in the model",
     )
 
 
 def _test(subject: Subject, spare: Spare) -> ScoreTest | None:
+    if spare.name in subject.spec.predictor_columns:
+        return None
     if spare.numbers is not None:
         return subject.working.test(spare.numbers[:, None])
     if spare.codes is None or not 1 < spare.count < MIN_GROUPS:

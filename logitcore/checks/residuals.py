@@ -52,7 +52,7 @@ def residuals(subject: Subject) -> Finding:
         "caution" if flagged else "ok",
         "The counts are not spread in the way that the model implies."
         if flagged
-        else "The counts are spread in the way that the model implies.",
+        else "The counts show no clear departure from the spread that the model implies.",
         brief="the counts are not spread in the way that the model implies",
         size=gap,
         extent=f"largest gap {number(gap, 2)}",

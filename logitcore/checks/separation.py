@@ -59,7 +59,7 @@ def separation(subject: Subject) -> Finding:
     return replace(
         found,
         verdict="caution" if chosen else "problem",
-        sentence=describe_separation(fit),
+        sentence=describe_separation(fit, subject.spec.view),
         brief="the data are separated" + ", and Firth's method is in use" * fit.penalised,
         fixes=subject.tried([*_firth(subject), *separation_fixes(subject)]),
     )
@@ -78,15 +78,17 @@ def events(subject: Subject) -> Finding:
     rarer = min(totals, key=lambda name: totals[name])
     each = totals[rarer] / slopes
     verdict: Verdict = "problem" if each < TOO_FEW_EVENTS else "caution"
+    # Rounding must not carry it up to the number that it falls short of.
+    shown = number(each if each >= FEW_EVENTS else min(each, FEW_EVENTS - 0.1), 2)
     sentence = (
-        f"The rarer outcome occurs {counted(totals[rarer], 'time')}, which is {number(each, 2)} "
+        f"The rarer outcome occurs {counted(totals[rarer], 'time')}, which is {shown} "
         f"for each coefficient"
     )
     found = Finding(
         "ok",
         f"{sentence}: enough to estimate them.",
         size=each,
-        extent=f"{number(each, 2)} per coefficient",
+        extent=f"{shown} per coefficient",
         picture=bar_picture(
             "Outcomes counted",
             totals,
@@ -124,7 +126,7 @@ def separation_fixes(subject: Subject) -> Iterator[Fix]:
     yield from _level_fixes(subject, 1, drop=True)
     behind = [c for c in spec.predictor_columns if any(c in columns_of(term) for term in terms)]
     for name in behind[: 2 * MAX_LEVELS_OFFERED]:
-        yield Fix(f"Remove {name}", remove_predictor(spec, name))
+        yield Fix(f"Remove {subject.names.column(name)}", remove_predictor(spec, name))
 
 
 def _level_fixes(subject: Subject, enough: int, drop: bool) -> Iterator[Fix]:

@@ -25,6 +25,7 @@ LABEL_WORDS = re.compile(
     r"|(^|[ ._])id$",
     re.I,
 )
+PERIOD_WORDS = re.compile(r"(^|[ ._])(year|yr|date)$", re.I)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,9 +33,10 @@ class Spare:
     """On the working rows."""
 
     column: Column
+    label: str
     rows: Ints  # positions in the table
     numbers: Floats | None  # with the mean in place of a missing one
-    codes: Ints | None  # for text and whole numbers, by first appearance; -1 where missing
+    codes: Ints | None  # for what could be a category, by first appearance; -1 where missing
 
     @property
     def name(self) -> str:
@@ -58,23 +60,33 @@ class Spare:
 
 
 def spare_columns(subject: Subject) -> Iterator[Spare]:
-    """One at a time, since a wide table's would not all fit in memory."""
+    """One at a time, since a wide table's would not all fit in memory.
+
+    A time or a place is among them even if the model has it, since a trend in years does not
+    allow for good and bad years, nor a group for a trend.
+    """
     design, named = subject.fit.design, subject.spec.checkup
     rows = np.flatnonzero(design.kept)[subject.working.rows]
-    used = {*subject.spec.columns, named.x, named.y, named.time}
     for name, column in design.table.columns.items():
-        if name in used or column.missing[rows].mean() > MAX_MISSING_SHARE or len(column.strays):
+        locates = name in (named.x, named.y, named.time) or bool(PERIOD_WORDS.search(name))
+        reusable = locates and column.numbers is not None
+        if name in (subject.spec.outcome.columns if reusable else subject.spec.columns):
             continue
-        if column.numbers is None or LABEL_WORDS.search(name):
-            yield Spare(column, rows, None, pd.factorize(column.text.iloc[rows])[0])
+        if column.missing[rows].mean() > MAX_MISSING_SHARE or len(column.strays):
+            continue
+        label = subject.names.column(name)
+        if column.numbers is None or (
+            LABEL_WORDS.search(name) and name not in subject.spec.columns
+        ):
+            yield Spare(column, label, rows, None, pd.factorize(column.text.iloc[rows])[0])
             continue
         numbers = column.numbers[rows]
         known = numbers[~np.isnan(numbers)]
         whole = (known == known.round()).all()
         counts_rows = whole and np.median(abs(np.diff(known, prepend=0))) == 1 and _rising(known)
-        if not counts_rows and abs(known).max() < 1e100:
-            codes = pd.factorize(numbers)[0] if whole else None
-            yield Spare(column, rows, np.nan_to_num(numbers, nan=known.mean()), codes)
+        if (locates or not counts_rows) and abs(known).max() < 1e100:
+            codes = pd.factorize(numbers)[0] if whole or locates else None
+            yield Spare(column, label, rows, np.nan_to_num(numbers, nan=known.mean()), codes)
 
 
 def _rising(values: Floats) -> bool:
@@ -84,7 +96,7 @@ def _rising(values: Floats) -> bool:
 def adding(subject: Subject, spare: Spare, as_category: bool) -> Fix:
     name, spec = Name(spare.name), subject.spec
     term = f"factor({name})" if as_category and spare.column.numbers is not None else str(name)
-    label = f"Add {spare.name} as a predictor{spare.caveat}"
+    label = f"Add {spare.label} as a predictor{spare.caveat}"
     return Fix(label, with_terms(spec, [*spec.terms, (term,)]))
 
 

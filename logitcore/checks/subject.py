@@ -1,12 +1,13 @@
 """What the checks work from, and the trial that every fix must pass before it is offered."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from logitcore.checks.finding import Fix
+from logitcore.checks.naming import Names
 from logitcore.checks.tables import Tables, simulate_tables
 from logitcore.checks.working import Working
 from logitcore.errors import Refusal
@@ -25,8 +26,11 @@ MAX_TRIAL_ROWS, MAX_TRIAL_CELLS, MAX_TRIAL_CROSSING = 20_000, 400_000, 400
 class Subject:
     spec: Spec
     fit: Fit
-    caption: Callable[[str], str] = str  # a column's name as an axis shows it
     _trials: dict[str, Fix | None] = field(default_factory=dict)
+
+    @property
+    def names(self) -> Names:
+        return Names(self.spec.view)
 
     @cached_property
     def working(self) -> Working:

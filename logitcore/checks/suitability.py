@@ -4,7 +4,6 @@ import re
 
 from logitcore.checks.finding import Finding
 from logitcore.checks.subject import Subject
-from logitcore.model.syntax import label
 
 PERCENT_WORDS = re.compile(r"%|per.?cent|pct|(?<![a-z])perc(?![a-z])|(?<!re)(?<!dis)cover", re.I)
 ADVICE = (
@@ -18,7 +17,7 @@ def suitability(subject: Subject) -> Finding:
     outcome, trials = subject.spec.outcome, subject.fit.design.counts.trials
     if not (trials == 100).all():
         return Finding("ok", "The outcome is counted in trials, as logistic regression needs.")
-    name, extent = label(outcome.response), "every row is out of 100"
+    name, extent = subject.names.expression(outcome.response), "every row is out of 100"
     # A column of trials says that somebody counted them; a bare 100 does not.
     counted = outcome.form != "failures" and len(outcome.columns) > len(outcome.response_columns)
     if subject.fit.dispersion or subject.spec.method == "betabinomial":
@@ -27,7 +26,7 @@ def suitability(subject: Subject) -> Finding:
             f"Every row is out of 100. Even if {name} is a percentage with no trials, this model "
             "is sound, since it takes the variation from the data.",
         )
-    if PERCENT_WORDS.search(name):
+    if PERCENT_WORDS.search(outcome.response) or PERCENT_WORDS.search(name):
         return Finding(
             "caution" if counted else "problem",
             f"{name} looks like a percentage. Unless 100 separate things were counted in each "
@@ -43,4 +42,4 @@ def suitability(subject: Subject) -> Finding:
             brief=f"{name} may be a percentage with no trials",
             extent=extent,
         )
-    return Finding("ok", "Every row is out of 100, and varies as a real count of trials would.")
+    return Finding("ok", "Every row is out of 100, but nothing else suggests a percentage.")

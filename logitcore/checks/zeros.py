@@ -39,6 +39,7 @@ def zeros(subject: Subject) -> Finding:
     found = Finding(
         judge(p, extra / len(successes), MATERIAL_SHARE),
         f"{counts}.",
+        brief="too many rows have no success at all",
         size=extra,
         extent=f"{observed:,} zeros, {expected} expected",
         p=p,
@@ -46,9 +47,7 @@ def zeros(subject: Subject) -> Finding:
     )
     if not found.flagged:
         return found
-    found = replace(
-        found, brief="too many rows have no success at all", fixes=extra_variation_fixes(subject)
-    )
+    found = replace(found, fixes=extra_variation_fixes(subject))
     if not _beyond_overdispersion(subject.working):
         sentence = f"{counts}. That is no more than extra variation between rows would give."
         return replace(found, verdict="caution", sentence=sentence)

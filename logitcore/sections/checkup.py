@@ -23,7 +23,7 @@ COLUMNS = [
 
 
 def checkup(context: Context) -> Iterator[Block]:
-    exam = examine(Subject(context.spec, context.fit, context.caption))
+    exam = examine(Subject(context.spec, context.fit))
     changes, refit = list(before_and_after(context, exam)), list(without(context))
     verdict = _verdict(context, exam)
     # A fix can be clicked on any tab, so the verdict says where its outcome is.
@@ -66,25 +66,54 @@ def _row(check: str, found: Finding) -> dict[str, Any]:
 
 
 def _verdict(context: Context, exam: Examination) -> Notice:
-    verdicts = [found.verdict for found in exam.findings.values()]
-    made = counted(len(verdicts) - verdicts.count("not_applicable"), "check")
     if not exam.flagged:
-        return Notice(id="verdict", level="ok", text=f"No problems found in {made}.")
-    leader = exam.findings[exam.flagged[0]]
-    tally = " and ".join(
-        counted(verdicts.count(kind), kind) for kind in ("problem", "caution") if kind in verdicts
-    )
-    explains = any(map(exam.may_follow, exam.flagged))
-    opening = "Main problem" if explains else leader.verdict.capitalize()
+        return Notice(id="verdict", level="ok", text=f"No problems found in {_made(exam)}.")
+    check = exam.flagged[0]
+    leader = exam.findings[check]
+    if announced := _announced(context, check):
+        text = _apart_from(announced, exam)
+    else:
+        explains = any(map(exam.may_follow, exam.flagged))
+        opening = "Main problem" if explains else leader.verdict.capitalize()
+        text = f"{opening}: {leader.brief}. In all, {_made(exam)} found {_tally(exam)}."
     offered = remedies(context, leader.fixes)
-    if exam.flagged[0] == "separation" and context.fit.has_infinite_estimates:
+    if check == "separation" and context.fit.has_infinite_estimates:
         # The notice of separation, just below, offers the others.
         offered = [r for r in offered if r.changes.get("method") == "firth"]
     return Notice(
         id="verdict",
         level="problem" if leader.verdict == "problem" else "caution",
-        text=f"{opening}: {leader.brief}. In all, {made} found {tally}.",
+        text=text,
         remedies=offered[:MAX_VERDICT_FIXES],
+    )
+
+
+def _announced(context: Context, check: str) -> str:
+    """The check's fault, if the overview has a notice of it, which the verdict need not repeat."""
+    if check == "separation":
+        return "the separation" if context.fit.separated.any() else "the runaway group variance"
+    if check == "collinearity" and context.fit.whole.basis.redundant.any():
+        return "the coefficients that cannot be estimated"
+    return ""
+
+
+def _apart_from(announced: str, exam: Examination) -> str:
+    rest = Examination({c: found for c, found in exam.findings.items() if c != exam.flagged[0]})
+    opening = f"Apart from {announced}, {_made(rest)} found"
+    if not rest.flagged:
+        return f"{opening} nothing further."
+    first = ", starting with this" * (len(rest.flagged) > 1)
+    return f"{opening} {_tally(rest)}{first}: {rest.findings[rest.flagged[0]].brief}."
+
+
+def _made(exam: Examination) -> str:
+    return counted(sum(f.verdict != "not_applicable" for f in exam.findings.values()), "check")
+
+
+def _tally(exam: Examination) -> str:
+    verdicts = [found.verdict for found in exam.findings.values()]
+    return " and ".join(
+        counted(verdicts.count(kind), kind) for kind in ("problem", "caution") if kind in verdicts
     )
 
 

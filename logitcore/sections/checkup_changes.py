@@ -23,7 +23,8 @@ SIDES = ("before", "after")
 def before_and_after(context: Context, exam: Examination) -> Iterator[Block]:
     if not context.spec.before:
         return
-    old = replace(context, spec=context.spec.before.replace(checkup=context.spec.checkup))
+    spec, view = context.spec, context.spec.before.view.replace(labels=context.spec.view.labels)
+    old = replace(context, spec=context.spec.before.replace(checkup=spec.checkup, view=view))
     try:
         exams = examine(Subject(old.spec, old.fit)), exam
     except Refusal:  # the data have changed since, and no longer suit it

@@ -20,11 +20,11 @@ def overview(context: Context) -> Iterator[Block]:
         yield Notice(
             id="separation",
             level="caution",
-            text=describe_separation(fit),
+            text=describe_separation(fit, context.spec.view),
             remedies=[] if fit.penalised else for_separation(context),
         )
     if fit.whole.basis.redundant.any():
-        yield Notice(id="aliased", level="caution", text=describe_aliasing(fit))
+        yield Notice(id="aliased", level="caution", text=describe_aliasing(fit, context.spec.view))
     if design.left_out:
         reasons = (f"{why} in {row_list(rows)}" for why, rows in design.left_out.items())
         yield Notice(

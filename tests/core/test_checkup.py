@@ -79,7 +79,7 @@ def test_morans_i_is_that_of_ape_with_revisits_pooled():
     working = subject_of(context_of(VISITS, CATCH)).working
     places = pooled(working, VISITS.east.to_numpy(), VISITS.north.to_numpy())
     nearest = np.linalg.norm(places.points - places.points[:, None], axis=2).argsort()[:, 1:9]
-    own = moran(places.values, np.arange(60).repeat(8), nearest.ravel())
+    own = moran(places.values, places.series, np.arange(60).repeat(8), nearest.ravel())
     assert {key: getattr(own, key) for key in R["spatial"]} == pytest.approx(R["spatial"])
 
 

@@ -53,7 +53,8 @@ def run_scripts(*folders, locale="C.UTF-8"):
         capture_output=True,
         check=False,
     )
-    assert b"differ from Logitweb's" not in done.stderr
+    for complaint in ("differ from Logitweb's", "failed to converge", "very different scales"):
+        assert complaint not in done.stderr.decode(errors="replace")
     for folder in folders:
         assert (folder / "finished").exists(), (folder, done.stderr.decode(errors="replace"))
 

@@ -101,6 +101,11 @@ NATURAL_UNITS = {
     "a redundant column": case(BLOCKS, COUNTS + "rain + I(rain / 10) + trt + (1 | block)"),
     "a random slope": case(BLOCKS, COUNTS + "year + (year | block)", rivals=["year + (1 | block)"]),
     "a slope with ||": case(BLOCKS, COUNTS + "rain + (rain || block)"),
+    "a profile": case(BLOCKS, COUNTS + "year + (1 | block)", intervals="profile", quadrature=1),
+    "an area as offset": case(
+        BLOCKS, COUNTS + "trt + offset(log(area)) + (1 | block)", link="cloglog"
+    ),
+    "a trend and a group": case(BLOCKS, COUNTS + "year + (1 | year)"),
     "a slope alone": case(BLOCKS, COUNTS + "trt + (0 + rain | block)"),
     "a slope under cauchit": case(BLOCKS, COUNTS + "year + (year | block)", link="cauchit"),
     "|| under cauchit": case(BLOCKS, COUNTS + "rain + (rain || block)", link="cauchit"),

@@ -2,5 +2,5 @@
 to_own <- qr.coef(qr(X, tol = 1e-11), d$.columns)
 known <- !is.na(to_own[, 1])
 to_own <- to_own[known, , drop = FALSE]
-b <- drop(to_own %*% b)
+b <- drop(to_own %*% (b - qr.coef(qr(d$.columns), offsets)))
 V <- to_own %*% V %*% t(to_own)
