@@ -34,7 +34,9 @@ for (folder in commandArgs(TRUE)) try({{
   if (inherits(made$model, c("glmmTMB", "merMod"))) {{
     variances <- lme4::VarCorr(made$model)
     if (inherits(made$model, "glmmTMB")) variances <- variances$cond
-    if (length(variances)) made$spreads <- data.frame(sd = sqrt(unlist(lapply(variances, diag))))
+    sd <- sqrt(c(numeric(), unlist(lapply(unname(variances), diag))))
+    own_units <- unlist(mget(ls(made, pattern = "^sd_varying"), made))
+    made$spreads <- data.frame(sd = c(sd[!grepl("^varying", names(sd))], own_units))
   }}
   for (name in intersect({f"c{tuple(TABLES)}"}, ls(made))) {{
     write.csv(made[[name]], paste0(name, ".out"), row.names = FALSE, na = "nan")
@@ -51,7 +53,8 @@ def run_scripts(*folders, locale="C.UTF-8"):
         capture_output=True,
         check=False,
     )
-    assert b"differ from Logitweb's" not in done.stderr
+    for complaint in ("differ from Logitweb's", "failed to converge", "very different scales"):
+        assert complaint not in done.stderr.decode(errors="replace")
     for folder in folders:
         assert (folder / "finished").exists(), (folder, done.stderr.decode(errors="replace"))
 
