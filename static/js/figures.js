@@ -9,11 +9,28 @@
   const PRINT_SCALE = 3; // over 300 dpi across a journal page
   const NARROW = 600;
 
+  // Figures that a swap took off the page, by their markup. Most come back unchanged, as when a
+  // simulation adds its envelope to one of them.
+  const setAside = new Map();
+
+  function bringBack() {
+    for (const place of document.querySelectorAll("[data-figure]")) {
+      const plot = setAside.get(place.outerHTML);
+      if (setAside.delete(plot?.markup)) place.replaceWith(plot);
+    }
+    for (const plot of setAside.values()) {
+      resizes.unobserve(plot);
+      Plotly.purge(plot);
+    }
+    setAside.clear();
+  }
+
   // One figure at a time, so that the first is on screen while the others are still being drawn.
   function draw() {
     const plot = document.querySelector("[data-figure]");
     if (!plot) return;
     const { data, layout } = JSON.parse(plot.dataset.figure);
+    plot.markup = plot.outerHTML;
     delete plot.dataset.figure;
     plot.imageLayout = layout;
     fit(plot, data);
@@ -58,13 +75,16 @@
       scale: format === "png" ? PRINT_SCALE : 1,
     });
   });
-  // Emptied first, or htmx would visit every point of a figure on removing it.
+  // Taken out first, or htmx would visit every point of a figure on removing it.
   document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
     for (const plot of detail.target.querySelectorAll(".js-plotly-plot")) {
-      resizes.unobserve(plot);
-      Plotly.purge(plot);
+      setAside.set(plot.markup, plot);
+      plot.replaceWith(plot.cloneNode());
     }
   });
-  document.addEventListener("htmx:afterOnLoad", draw);
+  document.addEventListener("htmx:afterOnLoad", () => {
+    bringBack();
+    draw();
+  });
   draw();
 })();

@@ -99,3 +99,17 @@ def test_typing_carries_on_through_the_redraw_that_the_box_before_caused(trays):
     trays.page.keyboard.type("5")
     trays.page.keyboard.press("Tab")
     expect(trays.block("odds_ratios")).to_contain_text("per 25")
+
+
+def test_a_figure_is_drawn_again_only_if_it_changed(trays):
+    def drawn_afresh():
+        plot = trays.block("forest").locator(".js-plotly-plot")
+        expect(plot.locator(".main-svg").first).to_be_visible()
+        return plot.evaluate("plot => !plot.wasSeen && (plot.wasSeen = true)")
+
+    trays.open_tab("Effects")
+    assert drawn_afresh()
+    trays.enter("Hold warmth at", "12")
+    assert not drawn_afresh()
+    trays.choose("Scale", "Odds ratios")
+    assert drawn_afresh()
