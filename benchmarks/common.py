@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -39,9 +40,9 @@ def formula_for(table: pd.DataFrame) -> str:
 
 
 @contextmanager
-def saved(table: pd.DataFrame) -> Iterator[Path]:
+def saved(table: pd.DataFrame, **dialect: Any) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        table.to_csv(path := Path(folder) / "table.csv", index=False)
+        table.to_csv(path := Path(folder) / "table.csv", index=False, **dialect)
         yield path
 
 

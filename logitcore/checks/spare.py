@@ -67,17 +67,16 @@ def spare_columns(subject: Subject) -> Iterator[Spare]:
     """
     design, named = subject.fit.design, subject.spec.checkup
     rows = np.flatnonzero(design.kept)[subject.working.rows]
+    in_model = subject.spec.columns
     for name, column in design.table.columns.items():
         locates = name in (named.x, named.y, named.time) or bool(PERIOD_WORDS.search(name))
         reusable = locates and column.numbers is not None
-        if name in (subject.spec.outcome.columns if reusable else subject.spec.columns):
+        if name in (subject.spec.outcome.columns if reusable else in_model):
             continue
         if column.missing[rows].mean() > MAX_MISSING_SHARE or len(column.strays):
             continue
         label = subject.names.column(name)
-        if column.numbers is None or (
-            LABEL_WORDS.search(name) and name not in subject.spec.columns
-        ):
+        if column.numbers is None or (LABEL_WORDS.search(name) and name not in in_model):
             yield Spare(column, label, rows, None, pd.factorize(column.text.iloc[rows])[0])
             continue
         numbers = column.numbers[rows]

@@ -33,7 +33,7 @@ _OTHER_FORMATS = {
 
 
 def read_delimited(raw: bytes, reading: Reading, notes: Notes) -> Grid:
-    limits.check_shape(raw.count(b"\n") - limits.HEAD_ROWS, 1)
+    limits.check_shape(_line_count(raw) - limits.HEAD_ROWS, 1)
     encoding = reading.encoding or _find_encoding(raw, notes)
     data = _with_plain_line_ends(_as_utf8(raw, encoding))
     _refuse_other_formats(data)
@@ -45,7 +45,7 @@ def read_delimited(raw: bytes, reading: Reading, notes: Notes) -> Grid:
     separator = reading.separator or (declared[1].decode() if declared else find_separator(lines))
     data = _without_padding(data, separator)
     width = mode(line.count(separator) + 1 for line in outline(_head(data)))
-    line_count = data.count(b"\n")
+    line_count = _line_count(data)
     limits.check_shape(line_count - limits.HEAD_ROWS, width)
     columns, lengths = _split(data, separator, width)
     last_line = data[data.rfind(b"\n", 0, -1) + 1 :]
@@ -53,6 +53,10 @@ def read_delimited(raw: bytes, reading: Reading, notes: Notes) -> Grid:
         _refuse_open_quotes(data, separator, columns)
     quotes_rows = last_line.startswith(b'"')
     return Grid(list(map(trimmed, columns)), separator, lengths, quotes_rows, encoding=encoding)
+
+
+def _line_count(data: bytes) -> int:
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
 
 
 def _find_encoding(raw: bytes, notes: Notes) -> Encoding:
@@ -147,11 +151,11 @@ def _parse(
         arrow_csv.ReadOptions(column_names=names, use_threads=not on_odd_row, block_size=1 << 21),
         arrow_csv.ParseOptions(
             delimiter=separator,
-            newlines_in_values=True,
+            newlines_in_values=b'"' in data,  # allowing for them takes half as long again
             ignore_empty_lines=False,
             invalid_row_handler=on_odd_row,
         ),
-        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT)),
+        arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, TEXT), check_utf8=False),
     )
     return table.columns
 

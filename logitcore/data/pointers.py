@@ -40,7 +40,7 @@ def about_numbers(column: Column, choices: ColumnReading, rows: Ints) -> Iterato
             f"{quoted(name)} was read as numbers. If they are a spreadsheet's counts of days, "
             "its column's page can take the year or the day of the year from them."
         )
-    spellings = set(column.text.iloc[:_LEVELS_CHECKED].dropna().unique())
+    spellings = set(column.text.iloc[:_LEVELS_CHECKED].dropna().unique().tolist())
     if len(spellings) < _MOST_SPELLINGS and not choices.kind:
         for code in sorted(s for s in spellings if "." in s and f"{s}0" in spellings)[:1]:
             text = f"{quoted(name)} has both {code} and {code}0, which as numbers are the same."
