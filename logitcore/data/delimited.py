@@ -16,7 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from logitcore.arrays import Ints
+from logitcore.arrays import Ints, row_blocks
 from logitcore.data import limits
 from logitcore.data.grid import TEXT, Cells, Grid, Row, flags, trimmed
 from logitcore.data.options import Decision, Encoding, Notes, Reading
@@ -56,7 +56,8 @@ def read_delimited(raw: bytes, reading: Reading, notes: Notes) -> Grid:
 
 
 def _line_count(data: bytes) -> int:
-    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+    codes = np.frombuffer(data, np.uint8)
+    return sum(int(np.count_nonzero(codes[part] == ord("\n"))) for part in row_blocks(len(data), 1))
 
 
 def _find_encoding(raw: bytes, notes: Notes) -> Encoding:
