@@ -39,7 +39,7 @@ def _pair(request: MemberRequest, before: Run, after: Run) -> dict[str, Any]:
     return {
         "after": after,
         "formulas": {"Before": write_formula(before.spec), "After": write_formula(after.spec)},
-        "stuck": [stuck] if stuck else [],
+        "stuck": stuck,
         "blocks": list(map(Shown, blocks)),
     }
 
@@ -56,7 +56,7 @@ def _page(
         if before.version_id != after.version_id
     ]
     context = answered(looks) | more
-    context["pending"] |= any(job.pending for pair in shown for job in pair["stuck"])
+    context["pending"] |= any(pair["stuck"].pending for pair in shown if pair["stuck"])
     context |= {"title": title, "pairs": shown}
     return render(request, "analyses/changes.html", context)
 

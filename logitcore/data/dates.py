@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from logitcore.arrays import Flags, Floats
-from logitcore.data.grid import TEXT, Cells, matches
+from logitcore.data.grid import TEXT, Cells, flags, matches
 from logitcore.data.options import DateOrder, Decision
 from logitcore.wording import quoted
 
@@ -70,9 +70,8 @@ class _Spellings:
         timed = pc.binary_join_element_wise(iso, self._times, pa.scalar("", TEXT))
         return pc.coalesce(timed, self._cells)
 
-    def cells_with(self, flags: "pd.Series[bool]") -> Flags:
-        found = pa.array(flags, pa.bool_()).take(self._places).fill_null(False)
-        return found.to_numpy(zero_copy_only=False)
+    def cells_with(self, chosen: "pd.Series[bool]") -> Flags:
+        return flags(pa.array(chosen, pa.bool_()).take(self._places))
 
 
 class Dates(NamedTuple):

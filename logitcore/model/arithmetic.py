@@ -9,7 +9,7 @@ import numpy as np
 from logitcore.arrays import Floats
 from logitcore.errors import Refusal
 from logitcore.model.syntax import Call, Expression, Name, Number, Operation, unwrapped, walk
-from logitcore.wording import listed, quoted
+from logitcore.wording import every, listed, quoted
 
 COMPARISONS: dict[str, Callable[..., Any]] = {
     "<": np.less,
@@ -66,7 +66,7 @@ def check_arithmetic(expression: Expression, columns: Collection[str]) -> None:
             case Name(column):
                 require_column(column, columns)
             case Call(function) if function not in FUNCTIONS:
-                known = listed((f"{name}()" for name in FUNCTIONS if name), len(FUNCTIONS))
+                known = every(f"{name}()" for name in FUNCTIONS if name)
                 raise Refusal(
                     f"{function}() cannot be used here. Arithmetic has {known}, "
                     "and a whole term can be factor(), poly(), ns(), scale() or offset().",

@@ -20,7 +20,12 @@ _RESERVED = {
     *("if", "else", "for", "in", "while", "repeat", "function", "next", "break"),
     *("TRUE", "FALSE", "NULL", "NA", "Inf", "NaN", "."),
 }
-TERMINALS = rf"""
+# Shared with the grammar of steps. Each says what a product and an atom are.
+ARITHMETIC = rf"""
+    ?sum: product (SIGN product)*
+    ?signed: power | SIGN signed
+    ?power: atom | atom POWER signed -> binary
+
     COMPARE.2: "<=" | ">=" | "==" | "!=" | "<" | ">"
     SIGN: "+" | "-"
     TIMES: "*" | "/"
@@ -35,12 +40,9 @@ _GRAMMAR = rf"""
     formula: [grouped] "~" [grouped]
     ?grouped: comparison | grouped BAR comparison -> binary
     ?comparison: sum | sum COMPARE sum -> binary
-    ?sum: product (SIGN product)*
     ?product: nested | product TIMES nested -> binary
     ?nested: crossed | nested IN crossed -> binary
     ?crossed: signed | crossed COLON signed -> binary
-    ?signed: power | SIGN signed
-    ?power: atom | atom POWER signed -> binary
     ?atom: NUMBER -> number
          | NAME -> name
          | QUOTED -> quoted_name
@@ -50,7 +52,7 @@ _GRAMMAR = rf"""
 
     BAR: "||" | "|"
     COLON: ":"
-    {TERMINALS}
+    {ARITHMETIC}
 """
 
 

@@ -23,7 +23,7 @@ from logitcore.model.syntax import (
     unwrapped,
 )
 from logitcore.preparation.percentages import check_scales
-from logitcore.wording import listed, quoted
+from logitcore.wording import every, listed, quoted
 
 _JOINERS = ("&", "|", "!")
 _FUNCTIONS = (*FUNCTIONS, "is.na")
@@ -92,7 +92,7 @@ def _checked_operands(part: Expression) -> Sequence[Expression]:
         case Call(function, (_,) as operands) if function in _FUNCTIONS:
             return operands
         case Call():
-            known = listed((f"{name}()" for name in _FUNCTIONS if name), len(_FUNCTIONS))
+            known = every(f"{name}()" for name in _FUNCTIONS if name)
             raise Refusal(f"{part} cannot be used. Give one value to one of {known}.", "file")
     raise Refusal(
         f"{part} is no number. It can only be compared with a column of levels or dates.", "file"

@@ -18,10 +18,7 @@ _GRAMMAR = rf"""
     ?both: negated (_AND negated)*
     ?negated: comparison | NOT negated -> signed
     ?comparison: sum | sum (COMPARE | IN) sum -> binary | sum "=" sum -> equal
-    ?sum: product (SIGN product)*
     ?product: signed | product TIMES signed -> binary
-    ?signed: power | SIGN signed
-    ?power: atom | atom POWER signed -> binary
     ?atom: NUMBER -> number
          | PERCENTAGE -> percentage
          | DATE -> date
@@ -37,7 +34,7 @@ _GRAMMAR = rf"""
     PERCENTAGE.2: /([0-9]+\.?[0-9]*|\.[0-9]+) ?%(?!in%)/
     DATE.2: /[0-9]{{4}}-[0-9][0-9]?-[0-9][0-9]?(?![0-9.])/
     TEXT: /"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|“[^”]*”|‘[^’]*’/s
-    {syntax.TERMINALS}
+    {syntax.ARITHMETIC}
 """
 
 

@@ -15,11 +15,11 @@ from logitcore.errors import Refusal
 from logitcore.results import OFFERS, READING, SECTIONS, Section, compute
 from logitcore.sections.context import Context
 from logitcore.sections.predicting import predict_rows
-from logitcore.wording import listed
+from logitcore.wording import every, listed
 
 TABLES = [table for section in SECTIONS for table in section.tables]
 ON_REQUEST = ("all_subsets", "cross_validate")
-SUFFIXES = listed((f".{suffix}" for suffix in FORMATS), len(FORMATS), "or")
+SUFFIXES = every((f".{suffix}" for suffix in FORMATS), "or")
 
 
 class Command(BaseCommand):
